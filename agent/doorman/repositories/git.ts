@@ -1,0 +1,96 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { buffer, text } from "node:stream/consumers";
+
+export interface TreeFile {
+  path: string;
+  size: number;
+  id: string;
+}
+
+/** A repository as of one commit. There is never a checkout, so no link, filter or hook in it can act. */
+export interface Snapshot {
+  gitDir: string;
+  commit: string;
+}
+
+const DEADLINE_MS = 300_000;
+
+const SAFE = [
+  "protocol.allow=never",
+  "protocol.https.allow=always",
+  "protocol.file.allow=user",
+  "transfer.fsckObjects=true",
+  "core.hooksPath=/dev/null",
+  "credential.helper=",
+].flatMap((setting) => ["-c", setting]);
+
+function start(args: string[], input: string): ChildProcessWithoutNullStreams {
+  // Inside a git hook, the inherited GIT_DIR and its kin would point every command at the wrong repository.
+  const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!SSL_)/.test(name));
+  const own = { GIT_TERMINAL_PROMPT: "0", GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1", LC_ALL: "C" };
+  const child = spawn("git", [...SAFE, ...args], { env: { ...Object.fromEntries(inherited), ...own } });
+  const deadline = setTimeout(() => child.kill(), DEADLINE_MS);
+  child.on("close", () => clearTimeout(deadline));
+  // If git stops reading, its exit status says why.
+  child.stdin.on("error", () => {}).end(input);
+  return child;
+}
+
+async function succeeded(child: ChildProcessWithoutNullStreams): Promise<void> {
+  const exit = new Promise((resolve, reject) => child.on("close", resolve).on("error", reject));
+  const [status, complaint] = await Promise.all([exit, text(child.stderr)]);
+  if (status !== 0) throw new Error(status === null ? "git ran out of time" : complaint.trim());
+}
+
+export async function gitBytes(args: string[], input = ""): Promise<Buffer> {
+  const child = start(args, input);
+  return (await Promise.all([buffer(child.stdout), succeeded(child)]))[0];
+}
+
+export async function git(args: string[], input = ""): Promise<string> {
+  return (await gitBytes(args, input)).toString().trimEnd();
+}
+
+/** The newest commit of a working tree or a bare repository. */
+export async function headOf(folder: string): Promise<Snapshot> {
+  const gitDir = await git(["-C", folder, "rev-parse", "--absolute-git-dir"]);
+  const commit = await git(["--git-dir", gitDir, "rev-parse", "--verify", "HEAD^{commit}"]).catch(() => {
+    throw new Error("it has no commits");
+  });
+  return { gitDir, commit };
+}
+
+/** Regular files only: no symbolic links and no submodules. */
+export async function listFiles({ gitDir, commit }: Snapshot): Promise<TreeFile[]> {
+  const listing = await git(["--git-dir", gitDir, "ls-tree", "-r", "-l", "-z", "--full-tree", commit]);
+  return listing.split("\0").flatMap((entry) => {
+    const [, id, size, path] = /^100\d+ blob (\w+) +(\d+)\t(.+)$/s.exec(entry) ?? [];
+    return id && path ? [{ path, size: Number(size), id }] : [];
+  });
+}
+
+/** Streams the text of files through one git process, and passes over binary ones. */
+export async function* readFiles(gitDir: string, files: TreeFile[]): AsyncGenerator<[TreeFile, string]> {
+  if (files.length === 0) return;
+  const ids = files.map(({ id }) => `${id}\n`).join("");
+  const child = start(["--git-dir", gitDir, "cat-file", "--batch=%(objectsize)", "--buffer"], ids);
+  const outcome = succeeded(child).catch((error: Error) => error);
+  let pending = Buffer.alloc(0);
+  let next = 0;
+  try {
+    for await (const chunk of child.stdout) {
+      pending = Buffer.concat([pending, chunk]);
+      for (let file = files[next]; file; file = files[++next]) {
+        const from = `${file.size}\n`.length;
+        if (pending.length <= from + file.size) break;
+        if (pending.toString("latin1", 0, from) !== `${file.size}\n`) throw new Error(`git has lost ${file.path}`);
+        const content = pending.subarray(from, from + file.size);
+        pending = pending.subarray(from + file.size + 1);
+        if (!content.includes(0)) yield [file, new TextDecoder().decode(content)];
+      }
+    }
+    if (next < files.length) throw (await outcome) ?? new Error(`git has lost ${files[next]?.path}`);
+  } finally {
+    child.kill();
+  }
+}

@@ -1,0 +1,107 @@
+import irc, { type Client, type Line } from "irc-framework";
+import { explain, log } from "../contract/log.ts";
+import { printable, wrap } from "./text.ts";
+
+export interface IrcAccess {
+  host: string;
+  port: number;
+  nick: string;
+  password: string;
+}
+
+type Tags = Record<string, string>;
+
+const FIRST_RETRY_MS = 250;
+const LAST_RETRY_MS = 10_000;
+const JOIN_DEADLINE_MS = 30_000;
+
+/**
+ * An agent's place on IRC: logged in, in its channels, and back again whatever happens to the server.
+ * irc-framework's own reconnection gives up after three tries, and does not try at all if Ergo starts late.
+ */
+export class Link {
+  readonly nick: string;
+  onLine: (line: Line) => void = () => {};
+  onLost: () => void = () => {};
+  #access: IrcAccess;
+  #channels: string[];
+  #joined = new Set<string>();
+  #client: Client | undefined;
+  #retryMs = FIRST_RETRY_MS;
+
+  constructor(access: IrcAccess, channels: string[]) {
+    this.nick = access.nick;
+    this.#access = access;
+    this.#channels = channels;
+  }
+
+  get present(): boolean {
+    return this.#joined.size === this.#channels.length;
+  }
+
+  connect(): void {
+    const { host, port, nick, password } = this.#access;
+    const client = new irc.Client();
+    const hangUp = (): void => client.connection.end(undefined, true);
+    const deadline = setTimeout(() => this.present || hangUp(), JOIN_DEADLINE_MS);
+    this.#client = client;
+    client.on("registered", () => {
+      // The operator class holds one privilege: no flood delay, which would hold a bot to two lines a second.
+      this.send("OPER", [nick, password]);
+      this.send("MODE", [nick, "+B"]);
+      this.send("JOIN", [this.#channels.join(",")]);
+    });
+    client.on("raw", ({ line, from_server }: { line: string; from_server: boolean }) => {
+      if (from_server) this.#receive(irc.ircLineParser(line));
+    });
+    client.on("sasl failed", () => log(`IRC refused the password of ${nick}.`));
+    client.on("socket close", (error: unknown) => error && log(`IRC at ${host}:${port}: ${explain(error)}`));
+    client.once("close", () => {
+      clearTimeout(deadline);
+      this.#client = undefined;
+      this.#joined.clear();
+      this.onLost();
+      setTimeout(() => this.connect(), this.#retryMs);
+      this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
+    });
+    client.connect({
+      host,
+      port,
+      nick,
+      username: nick,
+      gecos: "An AI agent",
+      account: { account: nick, password },
+      sasl_disconnect_on_fail: true,
+      auto_reconnect: false,
+      version: "",
+    });
+  }
+
+  /** The only way out to the socket, so no parameter can carry a second command. */
+  send(command: string, params: string[], tags: Tags = {}): void {
+    const message = new irc.Message(command, ...params.map(printable));
+    message.tags = tags;
+    this.#client?.raw(message.to1459());
+  }
+
+  say(target: string, text: string, tags: Tags = {}): void {
+    for (const line of wrap(text)) this.send("PRIVMSG", [target, line], tags);
+  }
+
+  #receive(line: Line): void {
+    const [channel = "", kicked] = line.params;
+    if (line.command === "JOIN" && line.nick === this.nick && this.#channels.includes(channel)) {
+      this.#joined.add(channel);
+      this.#retryMs = FIRST_RETRY_MS;
+      log(`Joined ${channel}.`);
+    } else if (line.command === "KICK" && kicked === this.nick) {
+      this.#joined.delete(channel);
+      this.send("JOIN", [channel]);
+    }
+    try {
+      this.onLine(line);
+    } catch (error) {
+      log(`Could not handle ${line.command}: ${explain(error)}`);
+    }
+  }
+}

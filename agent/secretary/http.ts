@@ -1,0 +1,70 @@
+import { createHash, timingSafeEqual } from "node:crypto";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import { text } from "node:stream/consumers";
+import type * as z from "zod/mini";
+import type { Refusal } from "../contract/gateway.ts";
+import { explain, log } from "../contract/log.ts";
+
+export type Route = (request: IncomingMessage, response: ServerResponse) => Promise<void> | void;
+
+const MAX_BODY_BYTES = 512 * 1024;
+
+/** An error that the edge may see. Any other is logged, and reaches it only as a 500. */
+export class HttpError extends Error {
+  readonly status: number;
+  readonly refusal: Refusal | undefined;
+
+  constructor(status: number, message: string, refusal?: Refusal) {
+    super(message);
+    this.status = status;
+    this.refusal = refusal;
+  }
+}
+
+export function sendJson(response: ServerResponse, status: number, body: unknown): void {
+  response.writeHead(status, { "content-type": "application/json", "x-should-retry": "false" });
+  response.end(JSON.stringify(body));
+}
+
+export async function readJson<T>(request: IncomingMessage, schema: z.ZodMiniType<T>): Promise<T> {
+  const length = Number(request.headers["content-length"]);
+  if (Number.isNaN(length)) throw new HttpError(411, "The request must state its length.");
+  if (length > MAX_BODY_BYTES) throw new HttpError(413, `The request is larger than ${MAX_BODY_BYTES} bytes.`);
+  const json = await text(request)
+    .then(JSON.parse)
+    .catch(() => Promise.reject(new HttpError(400, "That is not JSON.")));
+  const { data, error } = schema.safeParse(json);
+  if (!error) return data;
+  const places = error.issues.flatMap((issue) =>
+    issue.code === "unrecognized_keys" ? issue.keys.map((key) => [...issue.path, key].join(".")) : issue.path.join("."),
+  );
+  throw new HttpError(400, `Missing, or not allowed in that form: ${places.slice(0, 5).join(", ")}`);
+}
+
+function presents(request: IncomingMessage, token: string): boolean {
+  const digest = (value: string): Buffer => createHash("sha256").update(value).digest();
+  const given = request.headers.authorization?.replace(/^Bearer /i, "") ?? String(request.headers["x-api-key"]);
+  return timingSafeEqual(digest(given), digest(token));
+}
+
+/** Serves routes, keyed like "POST /path", to callers who hold the token. Errors take the Messages API's shape. */
+export function serve(token: string, routes: Record<string, Route>): Server {
+  return createServer(async (request, response) => {
+    try {
+      if (!presents(request, token)) throw new HttpError(401, "That is not the edge's token.");
+      const route = routes[`${request.method} ${request.url}`];
+      if (!route) throw new HttpError(404, "There is no such route.");
+      await route(request, response);
+    } catch (thrown) {
+      if (!(thrown instanceof HttpError)) log(`${request.url}: ${explain(thrown)}`);
+      if (response.headersSent) return void response.destroy();
+      const { status, message, refusal } =
+        thrown instanceof HttpError ? thrown : new HttpError(500, "See the office's log.");
+      const type = status === 402 ? "billing_error" : status < 500 ? "invalid_request_error" : "api_error";
+      sendJson(response, status, {
+        type: "error",
+        error: { type, message, details: refusal && { error_code: refusal } },
+      });
+    }
+  });
+}

@@ -1,0 +1,65 @@
+import type { Refusal } from "../contract/gateway.ts";
+import type { Nanos } from "./prices.ts";
+import { type Store, transaction } from "./store.ts";
+
+export interface Caps {
+  day: Nanos;
+  month: Nanos;
+}
+
+/** One visitor gets at most this fraction of a day. */
+const VISITOR_SHARES = 5;
+
+/** Every call is charged its worst case before it is made, and refunded once its real cost is known. Days are UTC. */
+export class Ledger {
+  #store: Store;
+  #caps: Caps;
+
+  constructor(store: Store, caps: Caps) {
+    this.#store = store;
+    this.#caps = caps;
+  }
+
+  /** Gives the call's id, or the reason that it cannot be afforded. */
+  reserve(visitor: string, model: string, amount: Nanos, now: Date): number | Refusal {
+    return transaction(this.#store, () => {
+      const at = now.toISOString();
+      // A clock that is set back must not reopen an earlier day's budget.
+      const day = this.#value<string>("SELECT max(coalesce(max(day), ''), ?) FROM days", at.slice(0, 10));
+      const since = (first: string): Nanos => this.#value("SELECT total(spent_nanos) FROM days WHERE day >= ?", first);
+      if (since(day) + amount > this.#caps.day) return "budget_spent";
+      if (since(day.slice(0, 7)) + amount > this.#caps.month) return "budget_spent";
+      const theirs = this.#value<Nanos>(
+        "SELECT total(coalesce(settled_nanos, reserved_nanos)) FROM calls WHERE day = ? AND visitor = ?",
+        day,
+        visitor,
+      );
+      if ((theirs + amount) * VISITOR_SHARES > this.#caps.day) return "visitor_budget_spent";
+      this.#charge(day, amount);
+      const insert = "INSERT INTO calls (at, day, visitor, model, reserved_nanos) VALUES (?, ?, ?, ?, ?)";
+      return Number(this.#store.prepare(insert).run(at, day, visitor, model, amount).lastInsertRowid);
+    });
+  }
+
+  /** A call that is never settled stays charged in full. */
+  settle(id: number, cost: Nanos): void {
+    transaction(this.#store, () => {
+      const call = this.#store.prepare("SELECT * FROM calls WHERE id = ? AND settled_nanos IS NULL").get(id);
+      if (!call) return;
+      this.#charge(call.day, cost - call.reserved_nanos);
+      // A free call leaves no row, or an edge could fill the disk with calls that fail.
+      if (cost === 0) this.#store.prepare("DELETE FROM calls WHERE id = ?").run(id);
+      else this.#store.prepare("UPDATE calls SET settled_nanos = ? WHERE id = ?").run(cost, id);
+    });
+  }
+
+  #charge(day: string, amount: Nanos): void {
+    const add =
+      "INSERT INTO days VALUES (?, ?) ON CONFLICT DO UPDATE SET spent_nanos = spent_nanos + excluded.spent_nanos";
+    this.#store.prepare(add).run(day, amount);
+  }
+
+  #value<T>(query: string, ...values: string[]): T {
+    return Object.values(this.#store.prepare(query).get(...values))[0] as T;
+  }
+}

@@ -1,0 +1,42 @@
+/** Money is whole billionths of a dollar, which is exact for every price per token. */
+export type Nanos = number;
+
+/** Dollars per million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+}
+
+export interface Usage {
+  input_tokens: number;
+  output_tokens: number;
+  cache_creation_input_tokens?: number | undefined;
+  cache_read_input_tokens?: number | undefined;
+  inference_geo?: string | undefined;
+}
+
+export const LIST_PRICES: Record<string, Price> = {
+  "claude-haiku-4-5": { input: 1, output: 5 },
+  "claude-sonnet-4-6": { input: 3, output: 15 },
+};
+
+/** Covers the prompt that the API adds unseen. */
+const HIDDEN_TOKENS = 1000;
+
+export function nanos(dollars: number): Nanos {
+  return Math.round(dollars * 1e9);
+}
+
+export function costOf(usage: Usage, price: Price): Nanos {
+  const written = usage.cache_creation_input_tokens ?? 0;
+  const read = usage.cache_read_input_tokens ?? 0;
+  const hundredthsOfInput = 100 * usage.input_tokens + 125 * written + 10 * read;
+  const listed = hundredthsOfInput * nanos(price.input / 1e6) + 100 * usage.output_tokens * nanos(price.output / 1e6);
+  // A workspace can switch US-only inference on, at a tenth more, without the request asking for it.
+  return Math.ceil((listed * (usage.inference_geo === "us" ? 11 : 10)) / 1000);
+}
+
+/** The most that a text request can cost: no token is shorter than a byte. */
+export function worstCase(requestBytes: number, maxTokens: number, price: Price): Nanos {
+  return costOf({ input_tokens: requestBytes + HIDDEN_TOKENS, output_tokens: maxTokens, inference_geo: "us" }, price);
+}

@@ -1,0 +1,42 @@
+import { DatabaseSync, type DatabaseSyncInstance } from "@photostructure/sqlite";
+
+export type Store = DatabaseSyncInstance;
+
+/** Only ever append: a database's `user_version` is the number of these that it has had. */
+const MIGRATIONS = [
+  `CREATE TABLE calls (
+     id INTEGER PRIMARY KEY,
+     at TEXT NOT NULL,
+     day TEXT NOT NULL,
+     visitor TEXT NOT NULL,
+     model TEXT NOT NULL,
+     reserved_nanos INTEGER NOT NULL,
+     settled_nanos INTEGER
+   ) STRICT;
+   CREATE INDEX calls_by_visitor ON calls (day, visitor);
+   CREATE TABLE days (day TEXT PRIMARY KEY, spent_nanos INTEGER NOT NULL) STRICT;`,
+];
+
+export function transaction<T>(store: Store, work: () => T): T {
+  store.exec("BEGIN IMMEDIATE");
+  try {
+    const result = work();
+    store.exec("COMMIT");
+    return result;
+  } finally {
+    if (store.isTransaction) store.exec("ROLLBACK");
+  }
+}
+
+export function openStore(file: string): Store {
+  const store = new DatabaseSync(file);
+  // FULL, because a reservation must be on disk before the money is spent.
+  store.exec("PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+  transaction(store, () => {
+    const version: number = store.prepare("PRAGMA user_version").get().user_version;
+    if (version > MIGRATIONS.length) throw new Error(`${file} was written by a newer release. Upgrade to open it.`);
+    for (const migration of MIGRATIONS.slice(version)) store.exec(migration);
+    store.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+  });
+  return store;
+}
