@@ -1,0 +1,48 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { build } from "esbuild";
+import type { Files } from "../files.ts";
+
+const ROOT = join(import.meta.dirname, "../..");
+const SQLITE = createRequire(import.meta.url).resolve("@photostructure/sqlite");
+
+/** One file that runs on Debian 13's Node, with no node_modules beside it. */
+export async function bundle(entry: string): Promise<string> {
+  const utf8Only = join(import.meta.dirname, "utf8-only.ts");
+  const { outputFiles } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: [entry],
+    bundle: true,
+    minify: true,
+    platform: "node",
+    target: "node20.19",
+    format: "cjs",
+    write: false,
+    alias: {
+      "iconv-lite": utf8Only,
+      // No agent connects through a SOCKS proxy, so any module can take this one's place.
+      socks: utf8Only,
+      // Its CommonJS build, because the other finds its binary by reading a stack trace, which minifying breaks.
+      "@photostructure/sqlite": SQLITE,
+    },
+    external: ["bufferutil", "utf-8-validate"],
+  });
+  return outputFiles[0]?.text ?? "";
+}
+
+export async function doormanRelease(): Promise<Files> {
+  return {
+    "bin/doorman.cjs": await bundle("agent/doorman/main.ts"),
+    "bin/mirror.cjs": await bundle("agent/doorman/repositories/main.ts"),
+  };
+}
+
+/** With SQLite's binary for each platform, such as "linux-x64", where SQLite looks for it. */
+export async function secretaryRelease(platforms: string[]): Promise<Files> {
+  const binaries = platforms.map((platform) => `prebuilds/${platform}/@photostructure+sqlite.glibc.node`);
+  return {
+    "bin/secretary.cjs": await bundle("agent/secretary/main.ts"),
+    ...Object.fromEntries(binaries.map((path) => [path, readFileSync(join(SQLITE, "../..", path))])),
+  };
+}

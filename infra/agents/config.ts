@@ -1,0 +1,48 @@
+/** The agents' configuration, for the boxes and the demo alike. */
+import type { DoormanConfig } from "../../agent/doorman/main.ts";
+import type { Profile } from "../../agent/profile/profile.ts";
+import type { SecretaryConfig } from "../../agent/secretary/main.ts";
+import { LIST_PRICES, nanos } from "../../agent/secretary/prices.ts";
+import { accountsOf } from "../ergo/accounts.ts";
+import type { Keys } from "../keys.ts";
+import type { AgentSettings } from "../settings.ts";
+
+/** Where the agents find Ergo and each other. */
+export interface Wiring {
+  edgeAddress: string;
+  ircPort: number;
+  officeAddress: string;
+  secretaryPort: number;
+}
+
+export function doormanConfig(
+  settings: AgentSettings,
+  keys: Keys,
+  wiring: Wiring,
+  profile: Profile,
+  mirrors: string,
+): DoormanConfig {
+  return {
+    irc: { host: "127.0.0.1", port: wiring.ircPort, ...accountsOf(settings, keys).doorman },
+    gateway: { url: `http://${wiring.officeAddress}:${wiring.secretaryPort}`, token: keys.edgeToken },
+    model: settings.model,
+    profile,
+    mirrors,
+  };
+}
+
+export function secretaryConfig(
+  settings: AgentSettings & { anthropicKey: string | undefined },
+  keys: Keys,
+  wiring: Wiring,
+  database: string,
+): SecretaryConfig {
+  return {
+    listen: { host: wiring.officeAddress, port: wiring.secretaryPort },
+    edgeToken: keys.edgeToken,
+    irc: { host: wiring.edgeAddress, port: wiring.ircPort, ...accountsOf(settings, keys).secretary },
+    upstream: { url: settings.modelUrl, apiKey: settings.anthropicKey, prices: { ...LIST_PRICES, ...settings.prices } },
+    caps: { day: nanos(settings.dailyCap), month: nanos(settings.monthlyCap) },
+    database,
+  };
+}

@@ -1,0 +1,36 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { encodeBase64, hashSync } from "bcryptjs";
+import { parseDocument } from "yaml";
+import type { Keys } from "../keys.ts";
+import { type Accounts, accountsOf, type Nicks } from "./accounts.ts";
+
+export interface ErgoPlan {
+  serverName: string;
+  /** Ergo's own listener settings, by address. */
+  listeners: Record<string, object>;
+  origins: string[];
+  /** Where the rendered files will be. */
+  folder: string;
+}
+
+/** Ergo's files by name, for the edge and the demo alike. */
+export function renderErgo(plan: ErgoPlan, nicks: Nicks, keys: Keys): Record<string, string> {
+  const read = (name: string): string => readFileSync(join(import.meta.dirname, name), "utf8");
+  const accounts = accountsOf(nicks, keys);
+  const oper = (role: keyof Accounts, privileges: string): [string, object] => {
+    const salt = `$2a$04$${encodeBase64(keys.ircSalt(role), 16)}`;
+    return [
+      accounts[role].nick,
+      { class: privileges, hidden: true, password: hashSync(accounts[role].password, salt) },
+    ];
+  };
+  const opers = Object.fromEntries([oper("doorman", "agent"), oper("secretary", "agent"), oper("steward", "steward")]);
+  const config = parseDocument(read("ircd.yaml"));
+  config.setIn(["server", "name"], plan.serverName);
+  config.setIn(["server", "listeners"], config.createNode(plan.listeners));
+  config.setIn(["server", "websockets", "allowed-origins"], config.createNode(plan.origins));
+  config.setIn(["server", "motd"], join(plan.folder, "motd.txt"));
+  config.set("opers", config.createNode(opers));
+  return { "ircd.yaml": config.toString(), "motd.txt": read("motd.txt") };
+}

@@ -1,0 +1,54 @@
+/** What "ready" means, for `pulumi up` and the demo alike. None of it costs money. */
+import type { Socket } from "node:net";
+import WebSocket from "ws";
+import { LOBBY, SOCKET_PATH } from "../agent/contract/chat.ts";
+import type { GatewayAccess } from "../agent/contract/gateway.ts";
+import { visit } from "./ergo/session.ts";
+import { Hopeless } from "./waiting.ts";
+
+const HEADERS = { "user-agent": "doorman-check" };
+const REQUEST_DEADLINE_MS = 30_000;
+
+export function chatSocket(site: string): WebSocket {
+  return new WebSocket(site.replace("http", "ws") + SOCKET_PATH, "text.ircv3.net", { origin: site, headers: HEADERS });
+}
+
+export async function siteIsServed(site: string): Promise<void> {
+  const response = await fetch(site, { headers: HEADERS, signal: AbortSignal.timeout(REQUEST_DEADLINE_MS) });
+  if (!(await response.text()).includes("data-doorman"))
+    throw new Error(`${site} answered ${response.status}, without our page.`);
+}
+
+export function doormanAnswers(socket: Socket | WebSocket, nick: string): Promise<void> {
+  return visit(socket, async (session) => {
+    const answer = await session.ask(nick, "Which languages, and how do I get in touch?", { free: true });
+    // The first line only says that the model was not used.
+    if (answer.length < 2) throw new Error(`${nick} said: ${answer.join(" ")}`);
+    const names = await session.command(`JOIN ${LOBBY}`);
+    const present = names.some(
+      ({ command, params }) => command === "353" && params.at(-1)?.split(" ").includes(`+${nick}`),
+    );
+    if (!present) throw new Error(`${nick} is not in ${LOBBY}.`);
+  });
+}
+
+function callGateway({ url, token }: GatewayAccess, path: string, body?: object): Promise<Response> {
+  return fetch(url + path, {
+    headers: { authorization: `Bearer ${token}` },
+    signal: AbortSignal.timeout(REQUEST_DEADLINE_MS),
+    ...(body && { method: "POST", body: JSON.stringify(body) }),
+  });
+}
+
+export async function secretaryIsIn(gateway: GatewayAccess): Promise<void> {
+  const health = (await (await callGateway(gateway, "/health")).json()) as { inBackoffice?: boolean };
+  if (!health.inBackoffice) throw new Error(`The secretary is not in its channel: ${JSON.stringify(health)}`);
+}
+
+export async function modelIsReachable(gateway: GatewayAccess, model: string): Promise<void> {
+  const messages = [{ role: "user", content: "Hello" }];
+  const response = await callGateway(gateway, "/v1/messages/count_tokens", { model, messages });
+  if (response.ok) return;
+  const { error } = (await response.json()) as { error: { message: string } };
+  throw /answered 40\d/.test(error.message) ? new Hopeless(error.message) : new Error(error.message);
+}

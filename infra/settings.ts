@@ -1,0 +1,114 @@
+/** Every setting, described once. Stack config gives all values as text, so each also takes that form. */
+import { domainToASCII } from "node:url";
+import { z } from "zod";
+import { SECRETARY_NICK } from "../agent/contract/chat.ts";
+import { STEWARD_NICK } from "./ergo/accounts.ts";
+import { PORTS } from "./ports.ts";
+
+const text = z.string({ error: ({ input }) => (input === undefined ? "is not set" : "must be text") }).trim();
+const url = text
+  .pipe(z.url({ protocol: /^https?$/, error: "must be a URL" }))
+  .transform((url) => url.replace(/\/+$/, ""));
+const flag = z.union([z.boolean(), text.pipe(z.stringbool())], "must be true or false");
+const nick = text.regex(/^[a-z][\w-]{0,19}$/i, "must be a letter, then up to 19 letters, digits, - or _");
+const slug = text.toLowerCase().regex(/^[a-z][a-z\d]*$/, "must be a Hetzner name, such as cx23 or fsn1");
+
+const hostname = text
+  .transform((given) => domainToASCII(given.replace(/^https?:\/\/|[/?#].*$/gi, "").replace(/\.$/, "")))
+  .refine(
+    (name) => name.length <= 64 && /^([a-z\d]([a-z\d-]*[a-z\d])?\.)+[a-z][a-z\d-]+$/.test(name),
+    "must be a host name of at most 64 characters, such as chat.example.com",
+  );
+
+function number(pattern: RegExp, message: string) {
+  return z
+    .union([z.number().transform(String), text], message)
+    .pipe(z.string().regex(pattern, message))
+    .transform((given) => Number(given.replace("$", "")));
+}
+
+function json<T extends z.ZodType>(schema: T) {
+  const parse = (given: string, context: z.RefinementCtx): unknown => {
+    try {
+      return JSON.parse(given);
+    } catch {
+      context.addIssue("is not valid JSON");
+      return z.NEVER;
+    }
+  };
+  return z.preprocess(
+    (given: z.input<T> | string, context) =>
+      typeof given === "string" && /^\s*[[{]/.test(given) ? parse(given, context) : given,
+    schema,
+  );
+}
+
+const dollars = number(/^\$?\d{1,6}(\.\d{1,4})?$/, "must be an amount of dollars, such as 2 or 0.50");
+const price = dollars.refine((amount) => amount >= 0.001, "must be at least 0.001");
+const sshKeys = z
+  .union([text.transform((lines) => lines.split(/\s*\n\s*/)), z.array(text)], "must be a list of public keys")
+  .pipe(
+    z.array(z.string().regex(/^(ssh|ecdsa|sk)-[\w@.-]+ AAAA[\w+/=]+( \P{Cc}*)?$/u, "must be the line in a .pub file")),
+  );
+
+/** The settings that the demo shares with a deployment. */
+export const AgentSettings = z.strictObject({
+  nick: nick.default("doorman").describe("The doorman's IRC nick."),
+  ownerNick: nick.default("owner").describe("The owner's IRC account."),
+  model: text.default("claude-haiku-4-5").describe("The model that answers visitors."),
+  prices: json(z.record(z.string(), z.strictObject({ input: price, output: price })))
+    .default({})
+    .describe("Dollars per million tokens, as `{model: {input, output}}`. Haiku 4.5 and Sonnet 4.6 are built in."),
+  dailyCap: dollars.default(2).describe("The most to spend on the model in a UTC day, in dollars. 0 means no calls."),
+  monthlyCap: dollars.default(30).describe("The same for a calendar month."),
+  modelUrl: url.default("https://api.anthropic.com").describe("The Messages API that the secretary calls."),
+});
+
+export const Settings = z.strictObject({
+  hostname: hostname.describe("The site's name: the apex of a Cloudflare zone, or one label below it."),
+  profile: text.min(1, "is empty").describe("The folder that holds profile.yaml, from the project's folder."),
+  hetznerToken: text.regex(/^[a-z\d]{64}$/i, "must be 64 letters and digits").describe("A Hetzner Cloud API token."),
+  cloudflareToken: text
+    .regex(/^[\w-]{40,80}$/, "must be an API token of 40 to 80 characters, not the global key")
+    .describe("A Cloudflare API token for the zone."),
+  tailscaleToken: text
+    .regex(/^tskey-api-[\w-]+$/, "must be an API access token, which starts with tskey-api-")
+    .describe("A Tailscale API access token."),
+  anthropicKey: text.regex(/^[!-~]{20,}$/, "must be an API key, with no spaces").describe("The model's API key."),
+  rootSecret: text
+    .min(32, "must be at least 32 characters; make one with: openssl rand -hex 32")
+    .describe("Yields every other key and password. Keep a copy."),
+  adminSshKeys: json(sshKeys).default([]).describe("The owner's SSH public keys, for the user `deploy` on both boxes."),
+  narrowTailnetWildcard: flag
+    .default(false)
+    .describe("Allows a tailnet rule whose source is `*` to be narrowed to `autogroup:member`."),
+  ircHostname: hostname.optional().describe("The unproxied name for IRC clients. By default `irc.` and the host name."),
+  name: text
+    .regex(/^[a-z]([a-z\d-]{0,30}[a-z\d])?$/, "must be up to 32 small letters, digits and hyphens")
+    .optional()
+    .describe("Names and labels all that we make. By default `doorman-` and the stack's name. Never change it."),
+  location: slug.default("fsn1").describe("The Hetzner location of both servers."),
+  edgeType: slug.default("cx23").describe("The edge's server type."),
+  officeType: slug.default("cx23").describe("The office's server type."),
+  sshPort: number(/^\d+$/, "must be a port number")
+    .refine((port) => port >= 1024 && port <= 32767, "must be from 1024 to 32767")
+    .refine((port) => !Object.values<number>(PORTS).includes(port), "is a port that doorman itself uses")
+    .default(2222)
+    .describe("The SSH port of both boxes. It cannot change once the edge exists."),
+  edgeGeneration: number(/^[1-9]\d{0,5}$/, "must be a whole number from 1")
+    .default(1)
+    .describe("Goes into every key that the edge knows. It cannot change while that edge exists."),
+  botFightMode: flag.default(false).describe("Turns on Cloudflare's Bot Fight Mode, for the whole zone and for good."),
+  ...AgentSettings.shape,
+  acmeDirectory: url.default("https://acme-v02.api.letsencrypt.org/directory").describe("Issues the IRC certificate."),
+  tailscaleApiUrl: url.default("https://api.tailscale.com").describe("Tailscale's API."),
+  tailscaleLoginUrl: url.default("https://controlplane.tailscale.com").describe("Tailscale's coordination server."),
+  tailscalePackagesUrl: url.default("https://pkgs.tailscale.com/stable/debian").describe("Tailscale's apt repository."),
+});
+
+export const SECRET_SETTINGS = ["hetznerToken", "cloudflareToken", "tailscaleToken", "anthropicKey", "rootSecret"];
+export const RESERVED_NICKS = [SECRETARY_NICK, STEWARD_NICK, "nickserv", "chanserv", "hostserv", "histserv"];
+
+export type AgentSettings = z.output<typeof AgentSettings>;
+export type DoormanArgs = z.input<typeof Settings>;
+export type Settings = z.output<typeof Settings> & { name: string; ircHostname: string };
