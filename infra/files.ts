@@ -35,3 +35,7 @@ export function writeFiles(folder: string, files: Files): void {
     writeFileSync(join(folder, path), content, { mode: 0o600 });
   }
 }
+
+export function shellQuoted(value: string | number): string {
+  return `'${String(value).replaceAll("'", `'\\''`)}'`;
+}

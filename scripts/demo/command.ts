@@ -1,9 +1,8 @@
-import { once } from "node:events";
 import { join, resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { AgentSettings, Settings } from "../../infra/settings.ts";
 import { startDemo } from "./demo.ts";
-import { Processes } from "./processes.ts";
+import { interruption, Processes } from "./processes.ts";
 
 interface Options {
   profile: string;
@@ -36,14 +35,7 @@ function apiKey(): string | undefined {
 async function run({ modelUrl, ...options }: Options): Promise<void> {
   const settings = { ...AgentSettings.parse({ modelUrl }), anthropicKey: apiKey() };
   const processes = new Processes();
-  const interrupted = Promise.race(
-    ["SIGINT", "SIGTERM", "SIGHUP"].map((signal) =>
-      once(
-        process.on(signal, () => {}),
-        signal,
-      ),
-    ),
-  );
+  const interrupted = interruption();
   const serve = async (): Promise<void> => {
     const { site, ircPort } = await startDemo({ ...options, state: resolve(options.state), settings }, processes);
     console.log(

@@ -4,6 +4,13 @@ import { basename } from "node:path";
 
 const GRACE_MS = 5000;
 
+/** Resolves at Ctrl-C. It goes on listening, because npm passes on a second signal, which must not cut the clean-up short. */
+export function interruption(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => resolve());
+  });
+}
+
 /** Programs that live and die together. */
 export class Processes {
   /** Rejects when one of them ends unasked, with the end of its log. */

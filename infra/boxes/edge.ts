@@ -1,0 +1,110 @@
+import type { remote } from "@pulumi/command";
+import * as pulumi from "@pulumi/pulumi";
+import { SOCKET_PATH } from "../../agent/contract/chat.ts";
+import { packBundle } from "../../agent/doorman/repositories/bundle.ts";
+import type { MirrorConfig } from "../../agent/doorman/repositories/main.ts";
+import { SITE_HEADERS } from "../../web/headers.ts";
+import { renderSite } from "../../web/site.ts";
+import { bundle, doormanRelease } from "../agents/bundle.ts";
+import { doormanConfig, type Wiring } from "../agents/config.ts";
+import { accountsOf } from "../ergo/accounts.ts";
+import { renderErgo } from "../ergo/config.ts";
+import { shipped, under } from "../files.ts";
+import type { Plan } from "../plan.ts";
+import { PORTS } from "../ports.ts";
+import type { Settings } from "../settings.ts";
+import type { Found } from "../survey.ts";
+import type { Box } from "./box.ts";
+import { unit } from "./units.ts";
+
+const MIRRORS = "/var/lib/doorman-mirror";
+const ERGO_FOLDER = "/etc/doorman/ergo";
+
+/** Does nothing now. Every service depends on it, so a destroy always has its script to take them away. */
+export function prepareRetirement(edge: Box): remote.Command {
+  return edge.step("retire", { on: "delete", values: { IRC_PORT: PORTS.ircTls } });
+}
+
+/** Gives a signing request for a key that never leaves the edge. */
+export function makeOriginKey(edge: Box, { hostname }: Settings): pulumi.Output<string> {
+  return edge.step("origin-key", { values: { SITE_NAME: hostname } }).stdout;
+}
+
+export async function installSite(
+  edge: Box,
+  { settings, profile }: Plan,
+  { zone }: Found,
+  certificate: pulumi.Output<string>,
+  dependsOn: pulumi.Resource[],
+): Promise<remote.Command> {
+  const files = {
+    ...under("www/live", await renderSite(profile, settings.nick)),
+    ...under("www/retired", await renderSite(profile, undefined)),
+    "origin.pem": certificate,
+    "site.conf": shipped("infra/boxes/nginx/site.conf", {
+      SITE_NAME: settings.hostname,
+      CLOUDFLARE: zone.ranges.map((range) => `set_real_ip_from ${range};`).join("\n  "),
+      HEADERS: Object.entries(SITE_HEADERS)
+        .map(([name, value]) => `add_header ${name} "${value}" always;`)
+        .join("\n  "),
+    }),
+    "chat.conf": shipped("infra/boxes/nginx/chat.conf", { SOCKET_PATH, SOCKET_PORT: PORTS.socket }),
+  };
+  return edge.step("site", { files, dependsOn });
+}
+
+export async function installIrc(
+  edge: Box,
+  { settings, keys }: Plan,
+  wiring: pulumi.Output<Wiring>,
+  dependsOn: pulumi.Resource[],
+): Promise<remote.Command> {
+  const provision = await bundle("infra/ergo/provision-main.ts");
+  const files = wiring.edgeAddress.apply((tailnetAddress) => {
+    const tls = { cert: `${ERGO_FOLDER}/fullchain.pem`, key: `${ERGO_FOLDER}/privkey.pem` };
+    const listeners = {
+      [`:${PORTS.ircTls}`]: { tls, "min-tls-version": 1.2 },
+      [`127.0.0.1:${PORTS.socket}`]: { websocket: true },
+      [`127.0.0.1:${PORTS.irc}`]: {},
+      [`${tailnetAddress}:${PORTS.irc}`]: {},
+    };
+    const origins = [`https://${settings.hostname}`];
+    return {
+      ...renderErgo({ serverName: settings.ircHostname, listeners, origins, folder: ERGO_FOLDER }, settings, keys),
+      "ergochat.conf": unit("ergochat.conf"),
+      "certbot-hook": shipped("infra/boxes/certbot-hook.sh"),
+      "provision.cjs": provision,
+      "accounts.json": JSON.stringify(accountsOf(settings, keys)),
+    };
+  });
+  const values = { IRC_NAME: settings.ircHostname, ACME_DIRECTORY: settings.acmeDirectory };
+  return edge.step("irc", { values, files, dependsOn });
+}
+
+export async function installDoorman(
+  edge: Box,
+  { settings, keys, profile, repositories }: Plan,
+  wiring: pulumi.Output<Wiring>,
+  dependsOn: pulumi.Resource[],
+): Promise<remote.Command> {
+  const release = await doormanRelease();
+  const mirror: MirrorConfig = { repositories: [], mirrors: MIRRORS };
+  for (const { snapshot, ...repository } of repositories) {
+    const path = `repositories/${repository.name}.bundle`;
+    if (snapshot) release[path] = await packBundle(snapshot);
+    mirror.repositories.push(
+      snapshot ? { ...repository, kind: "bundle", location: `/opt/doorman/current/${path}` } : repository,
+    );
+  }
+  const { id, copy } = edge.upload(release);
+  const files = wiring.apply((wiring) => ({
+    "doorman.json": JSON.stringify(doormanConfig(settings, keys, wiring, profile, MIRRORS)),
+    "mirror.json": JSON.stringify(mirror),
+    "doorman.service": unit("doorman.service", { OFFICE_ADDRESS: wiring.officeAddress }),
+    "doorman-mirror.service": unit("doorman-mirror.service"),
+    "doorman-mirror.timer": unit("doorman-mirror.timer"),
+  }));
+  const step = edge.step("doorman", { values: { RELEASE: id }, files, dependsOn: [copy, ...dependsOn] });
+  step.stdout.apply((problems) => problems && pulumi.log.warn(problems, step));
+  return step;
+}

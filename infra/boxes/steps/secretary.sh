@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Starts the secretary's release.
+# shellcheck source=infra/boxes/steps/common.sh
+. ./common.sh
+
+service_user secretary
+unpack_release
+install -m 644 secretary.service /etc/systemd/system/
+go_live secretary "Listening on"

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Installs the site, in its live and its retired form, and nginx's configuration.
+# shellcheck source=infra/boxes/steps/common.sh
+. ./common.sh
+
+# The new configuration is checked where it lies, against the new certificate, before anything is installed.
+sed "s|/etc/nginx/doorman/origin.pem|$PWD/origin.pem|; s|/etc/nginx/doorman/\*.conf|$PWD/chat.conf|" site.conf >trial-site.conf
+echo "events {} http { include $PWD/trial-site.conf; }" >trial.conf
+nginx -q -t -c "$PWD/trial.conf" || fail "The new nginx configuration is invalid, and was not installed."
+
+version=$(tar -c --sort=name --mtime=@0 www | sha256sum | cut -c 1-16)
+mkdir -p "/var/www/doorman/$version"
+cp -ru www/. "/var/www/doorman/$version"
+point /var/www/doorman/retired "$version/retired"
+point /var/www/doorman/current "$version/live"
+find /var/www/doorman -mindepth 1 -maxdepth 1 -type d ! -name "$version" -exec rm -rf {} +
+
+install -m 644 origin.pem chat.conf /etc/nginx/doorman/
+install -m 644 site.conf /etc/nginx/conf.d/doorman.conf
+# Debian's default site holds port 80, which certbot needs.
+rm -f /etc/nginx/sites-enabled/default
+systemctl reload-or-restart nginx || fail "nginx did not start." nginx

@@ -1,0 +1,3 @@
+# shellcheck shell=sh disable=SC2016
+# The command of every step: unpack standard input into memory, run the script in it under a deadline, and clean up.
+sudo -n sh -ec 'cd "$(mktemp -d /run/doorman-step.XXXXXX)"; trap "rm -rf $PWD" EXIT; base64 -d | tar -xm; timeout --verbose 30m bash step.sh </dev/null'

@@ -1,0 +1,48 @@
+import * as cloudflare from "@pulumi/cloudflare";
+import type * as pulumi from "@pulumi/pulumi";
+import { type Clouds, retained } from "../clouds.ts";
+import type { Machine } from "../hetzner/servers.ts";
+import type { Settings } from "../settings.ts";
+import type { Found } from "../survey.ts";
+import { recordComment } from "./survey.ts";
+
+const AUTOMATIC_TTL = 1;
+const FIFTEEN_YEARS_IN_DAYS = 5475;
+
+export function createRecords(
+  settings: Settings,
+  { zone, project }: Found,
+  edge: Machine,
+  clouds: Clouds,
+): Record<"site" | "irc", cloudflare.DnsRecord[]> {
+  const records: Record<"site" | "irc", cloudflare.DnsRecord[]> = { site: [], irc: [] };
+  for (const [type, content] of Object.entries({ A: edge.ipv4, AAAA: edge.ipv6 })) {
+    const args = { zoneId: zone.id, type, content, ttl: AUTOMATIC_TTL, comment: recordComment(settings) };
+    const kept = zone.records.find((record) => record.type === type);
+    const options = {
+      ...clouds.cloudflare,
+      ...retained(kept && !project.holds("records") ? `${zone.id}/${kept.id}` : undefined),
+    };
+    records.site.push(
+      new cloudflare.DnsRecord(`site-${type}`, { ...args, name: settings.hostname, proxied: true }, options),
+    );
+    records.irc.push(
+      new cloudflare.DnsRecord(
+        `irc-${type}`,
+        { ...args, name: settings.ircHostname, proxied: false },
+        clouds.cloudflare,
+      ),
+    );
+  }
+  return records;
+}
+
+/** Only Cloudflare trusts it, but it needs no renewal, so the site outlives retirement. */
+export function createOriginCertificate(
+  { hostname }: Settings,
+  csr: pulumi.Output<string>,
+  clouds: Clouds,
+): pulumi.Output<string> {
+  const args = { csr, hostnames: [hostname], requestType: "origin-ecc", requestedValidity: FIFTEEN_YEARS_IN_DAYS };
+  return new cloudflare.OriginCaCertificate("origin", args, { ...clouds.cloudflare, retainOnDelete: true }).certificate;
+}

@@ -1,0 +1,60 @@
+/** Our rules, one for each phase. All fit the Free plan, and none touches the owner's other host names. */
+import type { types } from "@pulumi/cloudflare";
+import { SOCKET_PATH } from "../../agent/contract/chat.ts";
+import type { Settings } from "../settings.ts";
+
+export type Rule = types.input.RulesetRule & { ref: string; description: string; expression: string };
+
+export const TLS_PHASE = "http_config_settings";
+
+const SCRAPERS = ["python-requests", "scrapy", "go-http-client", "libwww-perl", "masscan", "zgrab", "nuclei"];
+
+export function ourRules({ name, hostname }: Settings): Record<string, Rule> {
+  const onOurHost = `http.host eq "${hostname}"`;
+  const onSocket = `http.request.uri.path eq "${SOCKET_PATH}"`;
+  const scraper = ['http.user_agent eq ""', ...SCRAPERS.map((word) => `lower(http.user_agent) contains "${word}"`)];
+  const named = (ref: string, purpose: string) => ({
+    ref: `${name}_${ref}`.replaceAll("-", "_"),
+    description: `${name}: ${purpose}`,
+    enabled: true,
+  });
+  return {
+    [TLS_PHASE]: {
+      ...named("tls", "strict TLS to the origin"),
+      expression: onOurHost,
+      action: "set_config",
+      // The last two rewrite the page and inject scripts, which our Content-Security-Policy would block.
+      actionParameters: { ssl: "strict", emailObfuscation: false, rocketLoader: false },
+    },
+    http_request_dynamic_redirect: {
+      ...named("https", "redirect to HTTPS, since the origin has no port 80"),
+      expression: `${onOurHost} and not ssl`,
+      action: "redirect",
+      actionParameters: {
+        fromValue: {
+          statusCode: 301,
+          preserveQueryString: true,
+          targetUrl: { expression: `concat("https://${hostname}", http.request.uri.path)` },
+        },
+      },
+    },
+    http_ratelimit: {
+      ...named("rate", "block an address that opens 20 chats in 10 seconds"),
+      // The Free plan cannot match a host name here.
+      expression: onSocket,
+      action: "block",
+      ratelimit: {
+        characteristics: ["cf.colo.id", "ip.src"],
+        period: 10,
+        requestsPerPeriod: 20,
+        mitigationTimeout: 10,
+      },
+    },
+    http_request_firewall_custom: {
+      ...named("bots", "challenge scrapers"),
+      // A WebSocket handshake cannot solve a challenge.
+      expression: `${onOurHost} and not ${onSocket} and not cf.client.bot and (${scraper.join(" or ")})`,
+      action: "managed_challenge",
+    },
+  };
+}

@@ -1,0 +1,78 @@
+import * as cloudflare from "@pulumi/cloudflare";
+import * as pulumi from "@pulumi/pulumi";
+import { Mistakes } from "../../agent/profile/mistakes.ts";
+import type { Clouds } from "../clouds.ts";
+import type { Settings } from "../settings.ts";
+import { ourRules, type Rule, TLS_PHASE } from "./rules.ts";
+
+export interface Zone {
+  id: string;
+  /** The addresses from which Cloudflare calls an origin. */
+  ranges: string[];
+  /** The site's records that exist already. */
+  records: { id: string; type: string }[];
+  /** The phases in which no rule is the owner's, and which we can therefore manage. */
+  rulesets: { phase: string; rule: Rule; existing: { id: string; name: string } | undefined }[];
+}
+
+type Options = Clouds["cloudflare"];
+
+export function recordComment({ name }: Settings): string {
+  return `Managed by ${name}`;
+}
+
+async function findZone(hostname: string, options: Options): Promise<{ id: string; name: string }> {
+  for (let name = hostname; name.includes("."); name = name.slice(name.indexOf(".") + 1)) {
+    const [zone] = (await cloudflare.getZones({ name }, options)).results;
+    if (zone) return zone;
+  }
+  throw new Mistakes("Cloudflare", [`cloudflareToken can see no zone that holds ${hostname}.`]);
+}
+
+async function findRecords(zoneId: string, name: string, settings: Settings, options: Options, obstacles: string[]) {
+  const { results } = await cloudflare.getDnsRecords({ zoneId, name: { exact: name } }, options);
+  const addresses = results.filter(({ type }) => ["A", "AAAA", "CNAME"].includes(type));
+  for (const { type, content } of addresses.filter(({ comment }) => comment !== recordComment(settings))) {
+    obstacles.push(`${name} is in use (${type} ${content}). Delete that record, or choose another name.`);
+  }
+  return addresses;
+}
+
+/** A zone has one ruleset for each phase, and managing it means owning all its rules. */
+async function findRulesets(zoneId: string, settings: Settings, options: Options, obstacles: string[]) {
+  const { rulesets } = await cloudflare.getRulesets({ zoneId }, options);
+  const manageable: Zone["rulesets"] = [];
+  for (const [phase, rule] of Object.entries(ourRules(settings))) {
+    const existing = rulesets.find((ruleset) => ruleset.kind === "zone" && ruleset.phase === phase);
+    const rules = (existing && (await cloudflare.getRuleset({ zoneId, id: existing.id }, options)).rules) ?? [];
+    if (rules.every(({ ref }) => ref === rule.ref)) {
+      manageable.push({ phase, rule, existing });
+    } else if (!rules.some(({ expression, action }) => expression === rule.expression && action === rule.action)) {
+      const advice = `Your own rules are in the phase ${phase}, so we leave it alone. Add this one: ${JSON.stringify(rule)}`;
+      const mode =
+        phase === TLS_PHASE && (await cloudflare.getZoneSetting({ zoneId, settingId: "ssl" }, options)).value;
+      if (mode === "flexible" || mode === "off")
+        obstacles.push(`The zone's TLS mode, ${mode}, cannot reach us. ${advice}`);
+      else await pulumi.log.warn(advice, options.parent);
+    }
+  }
+  return manageable;
+}
+
+export async function surveyZone(settings: Settings, { cloudflare: options }: Clouds): Promise<Zone> {
+  const { hostname, ircHostname } = settings;
+  const { id, name } = await findZone(hostname, options);
+  const obstacles: string[] = [];
+  if (hostname.split(".").length > name.split(".").length + 1) {
+    obstacles.push(`Cloudflare's free certificate does not cover ${hostname}. Use ${name}, or one label below it.`);
+  }
+  if (!`.${ircHostname}`.endsWith(`.${name}`)) obstacles.push(`ircHostname must be in the zone ${name}.`);
+  const [records, , rulesets, { ipv4Cidrs, ipv6Cidrs }] = await Promise.all([
+    findRecords(id, hostname, settings, options, obstacles),
+    findRecords(id, ircHostname, settings, options, obstacles),
+    findRulesets(id, settings, options, obstacles),
+    cloudflare.getIpRanges({}, options),
+  ]);
+  if (obstacles.length > 0) throw new Mistakes("Cloudflare", obstacles);
+  return { id, ranges: [...ipv4Cidrs, ...ipv6Cidrs].sort(), records, rulesets };
+}

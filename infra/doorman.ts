@@ -1,0 +1,87 @@
+import * as pulumi from "@pulumi/pulumi";
+import { Mistakes } from "../agent/profile/mistakes.ts";
+import { Box } from "./boxes/box.ts";
+import { checkSystem } from "./boxes/check.ts";
+import { installDoorman, installIrc, installSite, makeOriginKey, prepareRetirement } from "./boxes/edge.ts";
+import { installSecretary } from "./boxes/office.ts";
+import { createOriginCertificate, createRecords } from "./cloudflare/names.ts";
+import { createRules } from "./cloudflare/rulesets.ts";
+import { connect } from "./clouds.ts";
+import { createLiveFirewall } from "./hetzner/firewalls.ts";
+import { createEdge, createOffice } from "./hetzner/servers.ts";
+import { makePlan } from "./plan.ts";
+import { type DoormanArgs, SECRET_SETTINGS } from "./settings.ts";
+import { survey } from "./survey.ts";
+import { joinTailnet, writePolicy } from "./tailnet/tailnet.ts";
+
+type Addresses = Record<"siteUrl" | "ircUrl" | "edgeAddress" | "officeAddress", pulumi.Input<string>>;
+
+/** A portfolio's doorman: a public edge and a private office, and all that joins them. docs/settings.md lists `args`. */
+export class Doorman extends pulumi.ComponentResource {
+  readonly siteUrl: pulumi.Output<string>;
+  readonly ircUrl: pulumi.Output<string>;
+  readonly edgeAddress: pulumi.Output<string>;
+  readonly officeAddress: pulumi.Output<string>;
+
+  constructor(name: string, args: DoormanArgs, options?: pulumi.ComponentResourceOptions) {
+    // The arguments are not passed up: the engine would store them, secrets and all, unencrypted.
+    super("doorman:index:Doorman", name, {}, options);
+    const addresses = pulumi.output(this.#standUp(args).catch(withoutStackTrace));
+    this.siteUrl = addresses.siteUrl;
+    this.ircUrl = addresses.ircUrl;
+    this.edgeAddress = addresses.edgeAddress;
+    this.officeAddress = addresses.officeAddress;
+  }
+
+  async #standUp(args: DoormanArgs): Promise<Addresses> {
+    // Look before touching anything.
+    const projectFolder = pulumi.runtime.getRootDirectory();
+    const plan = await makePlan(args, { name: pulumi.getStack(), projectFolder, exposed: exposedSecrets() });
+    const { settings } = plan;
+    const clouds = connect(settings, this);
+    const found = await survey(plan, clouds);
+
+    // What outlives a destroy.
+    const edgeServer = createEdge(plan, found, clouds);
+    const records = createRecords(settings, found, edgeServer, clouds);
+    const rules = createRules(settings, found, clouds);
+    const policy = writePolicy(found, clouds);
+
+    // What does not.
+    const liveFirewall = createLiveFirewall(settings, found, [edgeServer.server, ...records.site, ...rules], clouds);
+    const officeServer = createOffice(plan, clouds);
+
+    // The two boxes, hardened and on the tailnet.
+    const edge = new Box("edge", edgeServer, plan, found, this);
+    const office = new Box("office", officeServer, plan, found, this);
+    const retirement = prepareRetirement(edge);
+    const tailnet = joinTailnet(settings, { edge, office }, [policy, retirement], clouds);
+
+    // The services.
+    const certificate = createOriginCertificate(settings, makeOriginKey(edge, settings), clouds);
+    const site = await installSite(edge, plan, found, certificate, [retirement]);
+    const irc = await installIrc(edge, plan, tailnet, [site, liveFirewall, ...records.irc]);
+    const doorman = await installDoorman(edge, plan, tailnet, [irc]);
+    const secretary = await installSecretary(office, plan, tailnet);
+    await checkSystem(edge, settings, [site, irc, doorman, secretary]);
+
+    return {
+      siteUrl: `https://${settings.hostname}`,
+      ircUrl: `ircs://${settings.ircHostname}:6697/#lobby`,
+      edgeAddress: edgeServer.ipv4,
+      officeAddress: officeServer.ipv4,
+    };
+  }
+}
+
+function exposedSecrets(): string[] {
+  const config = pulumi.runtime.allConfig();
+  // The SDK exports this but leaves it out of its typings.
+  const { isConfigSecret } = pulumi.runtime as unknown as { isConfigSecret(key: string): boolean };
+  const exposed = (key: string): boolean => key in config && !isConfigSecret(key);
+  return SECRET_SETTINGS.filter((setting) => exposed(`${pulumi.getProject()}:${setting}`));
+}
+
+function withoutStackTrace(error: unknown): never {
+  throw error instanceof Mistakes ? new pulumi.RunError(error.message) : error;
+}

@@ -1,0 +1,16 @@
+/** Labels are how a later `up` finds what a destroy kept, so their names can never change. */
+import type { Keys, Role } from "../keys.ts";
+import type { Settings } from "../settings.ts";
+
+export function labels({ name }: Settings, role: Role): Record<string, string> {
+  return { doorman: name, "doorman-role": role };
+}
+
+export function selector({ name }: Settings, role: Role): string {
+  return `doorman=${name},doorman-role=${role}`;
+}
+
+/** The settings that SSH access to the edge rests on, as labels by which a change can be noticed in time. */
+export function accessLabels({ sshPort, edgeGeneration }: Settings, keys: Keys): Record<string, string> {
+  return { rootSecret: keys.fingerprint, sshPort: String(sshPort), edgeGeneration: String(edgeGeneration) };
+}

@@ -1,0 +1,107 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { explain } from "../agent/contract/log.ts";
+import { headOf, type Snapshot } from "../agent/doorman/repositories/git.ts";
+import { Mistakes } from "../agent/profile/mistakes.ts";
+import type { Profile, Repository } from "../agent/profile/profile.ts";
+import { readProfile } from "../agent/profile/read.ts";
+import { LIST_PRICES } from "../agent/secretary/prices.ts";
+import { deriveKeys, type Keys } from "./keys.ts";
+import { RESERVED_NICKS, Settings } from "./settings.ts";
+
+/** All that can be known, and checked, without asking a cloud. */
+export interface Plan {
+  settings: Settings;
+  keys: Keys;
+  profile: Profile;
+  repositories: (Repository & { snapshot?: Snapshot })[];
+  projectFolder: string;
+}
+
+export interface Stack {
+  name: string;
+  projectFolder: string;
+  /** Secret settings that the stack's file holds unencrypted. */
+  exposed: string[];
+}
+
+const PLACEHOLDER = "REPLACE_ME";
+
+/** Each setting is read alone, so that one mistake hides no other. No message repeats a value: it may be secret. */
+function readSettings(given: Record<string, unknown>, stack: Stack, mistakes: string[]): Partial<Settings> {
+  const known = Object.keys(Settings.shape);
+  for (const key of Object.keys(given).filter((key) => !known.includes(key))) {
+    const meant = known.find((other) => other.toLowerCase() === key.toLowerCase().replace(/[-_]/g, ""));
+    mistakes.push(`${key} is not a setting.${meant ? ` Did you mean ${meant}?` : ""}`);
+  }
+  const settings: Record<string, unknown> = {};
+  for (const [key, schema] of Object.entries(Settings.shape)) {
+    const { data, error } = schema.safeParse(given[key]);
+    if (String(given[key]).includes(PLACEHOLDER)) {
+      mistakes.push(`${key} is still a placeholder. ${schema.description}`);
+    } else if (error) {
+      mistakes.push(...error.issues.map(({ path, message }) => `${z.core.toDotPath([key, ...path])} ${message}.`));
+    } else {
+      if (stack.exposed.includes(key)) mistakes.push(`${key} is stored unencrypted. Set it again with --secret.`);
+      settings[key] = data;
+    }
+  }
+  return settings;
+}
+
+function conflicts({ hostname, ircHostname, nick, ownerNick, model, prices }: Partial<Settings>): string[] {
+  const nicks = Object.entries({ nick, ownerNick }).filter(([, value]) =>
+    RESERVED_NICKS.includes(`${value}`.toLowerCase()),
+  );
+  return [
+    hostname && hostname === ircHostname && "ircHostname must differ from hostname: Cloudflare cannot proxy IRC.",
+    nick && nick.toLowerCase() === ownerNick?.toLowerCase() && "nick and ownerNick must differ.",
+    ...nicks.map(([key, value]) => `${key} cannot be ${value}, which is taken.`),
+    model &&
+      prices &&
+      !Object.hasOwn({ ...LIST_PRICES, ...prices }, model) &&
+      `model ${model} needs an entry in prices.`,
+  ].filter((conflict): conflict is string => Boolean(conflict));
+}
+
+async function readOwner(
+  path: string,
+  mistakes: string[],
+): Promise<Pick<Plan, "profile" | "repositories"> | undefined> {
+  try {
+    const owner: Pick<Plan, "profile" | "repositories"> = readProfile(path);
+    for (const repository of owner.repositories.filter(({ kind }) => kind === "local")) {
+      const { location } = repository;
+      if (!repository.public)
+        mistakes.push(`${location} is local. Mark it "public: true" in the profile, or remove it.`);
+      await headOf(location).then(
+        (snapshot) => Object.assign(repository, { snapshot }),
+        (error) => mistakes.push(`${location} cannot be shipped: ${explain(error)}`),
+      );
+    }
+    return owner;
+  } catch (error) {
+    if (!(error instanceof Mistakes)) throw error;
+    mistakes.push(...error.list);
+    return undefined;
+  }
+}
+
+/** Checks the settings and the profile, and throws with every mistake at once. */
+export async function makePlan(given: Record<string, unknown>, stack: Stack): Promise<Plan> {
+  const mistakes: string[] = [];
+  const name = `doorman-${stack.name.toLowerCase().replace(/[^a-z\d]+/g, "-")}`.slice(0, 32).replace(/-$/, "");
+  const read = readSettings(given, stack, mistakes);
+  mistakes.push(...conflicts(read));
+  const owner = read.profile ? await readOwner(resolve(stack.projectFolder, read.profile), mistakes) : undefined;
+  if (!owner || mistakes.length > 0) {
+    throw new Mistakes("Nothing was changed. Put these right with `pulumi config set`, or in the profile:", mistakes);
+  }
+  const settings = {
+    ...read,
+    name: read.name ?? name,
+    ircHostname: read.ircHostname ?? `irc.${read.hostname}`,
+  } as Settings;
+  const keys = deriveKeys(settings.rootSecret, settings.edgeGeneration);
+  return { settings, keys, ...owner, projectFolder: stack.projectFolder };
+}
