@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { connect } from "node:tls";
+import { visit } from "../../infra/ergo/session.ts";
+import { askInBrowser, launchBrowser } from "../browser.ts";
+import { assertKnowsOurTests } from "../declared-tests.ts";
+import { ADDRESSES } from "../internet/addresses.ts";
+import type { Lab } from "../lab.ts";
+
+const QUESTION = "How is the project tested?";
+
+interface LedgerRow {
+  visitor: string;
+  settled_nanos: number;
+}
+
+async function ledger(lab: Lab): Promise<LedgerRow[]> {
+  const read = `import json, sqlite3
+store = sqlite3.connect("/var/lib/secretary/secretary.db")
+store.row_factory = sqlite3.Row
+print(json.dumps([dict(row) for row in store.execute("SELECT * FROM calls")]))`;
+  return JSON.parse(await lab.onBox("office", `runuser -u secretary -- python3 -c '${read}'`));
+}
+
+function quote(answer: string): void {
+  console.log(answer.replace(/^/gm, "   > "));
+}
+
+export async function answersInBrowser(lab: Lab): Promise<void> {
+  const browser = await launchBrowser();
+  try {
+    // The proxy's certificate is the rehearsal's own. The edge's, the proxy verifies.
+    const page = await browser.newPage({ ignoreHTTPSErrors: true });
+    page.setDefaultTimeout(120_000);
+    await page.goto(lab.site.replace("https", "http"));
+    assert.equal(page.url(), `${lab.site}/`);
+    const answer = await askInBrowser(page, QUESTION);
+    await page.screenshot({ path: join(lab.folder, "site.png") });
+    quote(answer);
+    assertKnowsOurTests(answer);
+  } finally {
+    await browser.close();
+  }
+
+  const [call, ...others] = lab.internet.model.calls;
+  assert.ok(call && others.length === 0, `The model had ${lab.internet.model.calls.length} calls, not 1`);
+  // Haiku 4.5 costs $1 and $5 a million tokens.
+  const cost = call.usage.input_tokens * 1000 + call.usage.output_tokens * 5000;
+  assert.deepEqual(
+    (await ledger(lab)).map((row) => row.settled_nanos),
+    [cost],
+  );
+  console.log(`   The ledger holds the call, at $${cost / 1e9}`);
+}
+
+export async function answersOverTls(lab: Lab): Promise<void> {
+  const host = lab.ircHostname;
+  const askFrom = (localAddress: string): Promise<string[]> => {
+    const options = { host, servername: host, port: 6697, family: 4, localAddress, ca: lab.internet.roots.acme };
+    return visit(connect(options), async (session) => {
+      await session.command("JOIN #lobby");
+      return session.ask("doorman", QUESTION, { inLobby: true });
+    });
+  };
+  const answer = (await askFrom(ADDRESSES.stranger)).join("\n");
+  quote(answer);
+  assertKnowsOurTests(answer);
+
+  // One address has one cloak, whether it comes through Cloudflare and nginx or straight to Ergo.
+  await askFrom(ADDRESSES.services);
+  const [browser, stranger, sameAsBrowser] = (await ledger(lab)).map(({ visitor }) => visitor);
+  assert.equal(browser, sameAsBrowser, "Ergo did not see the browser's own address");
+  assert.notEqual(browser, stranger);
+  assert.match(`${browser}`, /^\w+\.irc$/);
+  console.log("   Ergo sees a browser's own address behind the proxy, and cloaks it");
+}

@@ -1,0 +1,82 @@
+import { createReadStream } from "node:fs";
+import { createServer, type RequestListener } from "node:http";
+import { createServer as createTlsServer } from "node:https";
+import { join } from "node:path";
+import { listen } from "../../scripts/demo/listening.ts";
+import type { Processes } from "../../scripts/demo/processes.ts";
+import { ZONE } from "../providers/cloudflare.ts";
+import { must } from "../run.ts";
+import { ScriptedModel } from "../scripted-model.ts";
+import { API_KEY, type StandIns } from "../stand-ins.ts";
+import { startAcme } from "./acme.ts";
+import { ADDRESSES, SERVICES_DOMAIN } from "./addresses.ts";
+import { Authority } from "./authority.ts";
+import { startDns } from "./dns.ts";
+import { CloudflareProxy } from "./proxy.ts";
+
+export interface Internet {
+  model: ScriptedModel;
+  proxy: CloudflareProxy;
+  /** Stand in for the public roots: one for the services and the proxy, and pebble's. */
+  roots: { web: string; acme: string };
+  debianMirror: string;
+  /** The settings that point a deployment here. */
+  settings: Record<string, string>;
+}
+
+function fileServer(folder: string): RequestListener {
+  return (request, response) => {
+    const file = createReadStream(join(folder, new URL(request.url ?? "", "http://host").pathname));
+    file.on("error", () => response.writeHead(404).end()).pipe(response);
+  };
+}
+
+/** Everything that the boxes call, inside this process's network namespace, which has no route out. */
+export async function startInternet(
+  folder: string,
+  tools: string,
+  standIns: StandIns,
+  processes: Processes,
+): Promise<Internet> {
+  const addresses = Object.values(ADDRESSES).map((address) => `address add ${address} dev lo\n`);
+  // Otherwise a visitor here would seem to come from the address that it calls, which is Cloudflare's.
+  const visitors = `route replace local ${ADDRESSES.cloudflare} dev lo table local src ${ADDRESSES.services}\n`;
+  await must("ip", ["-batch", "-"], { stdin: addresses.join("") + visitors });
+  await must("sysctl", ["net.ipv4.ip_forward=1", "net.ipv6.conf.all.forwarding=1"]);
+  await startDns(folder, standIns.cloudflare, processes);
+
+  const authority = new Authority(join(folder, "web-ca"), "Rehearsal Web CA");
+  const serve = async (name: string, listener: RequestListener): Promise<string> => {
+    const host = `${name}.${SERVICES_DOMAIN}`;
+    return `https://${host}:${await listen(createTlsServer(authority.issue(host), listener), 0, ADDRESSES.services)}`;
+  };
+  const model = new ScriptedModel(API_KEY);
+  const packages = await serve("packages", fileServer(join(tools, "packages")));
+  const acme = await startAcme(folder, authority, processes);
+
+  const proxy = new CloudflareProxy(standIns.cloudflare);
+  // Like the free certificate, this covers the apex and one level below it.
+  await listen(
+    proxy.attach(createTlsServer(authority.issue(ZONE.name, `*.${ZONE.name}`)), true),
+    443,
+    ADDRESSES.cloudflare,
+  );
+  await listen(proxy.attach(createServer(), false), 80, ADDRESSES.cloudflare);
+
+  const control = `${ADDRESSES.services}:8080`;
+  const flags = ["-listen", control, "-stand-in", standIns.settings.tailscaleApiUrl];
+  processes.start(join(folder, "tailnet.log"), join(tools, "tailnet/control"), flags);
+
+  return {
+    model,
+    proxy,
+    roots: { web: authority.certificate, acme: acme.root },
+    debianMirror: `${packages}/debian`,
+    settings: {
+      modelUrl: await serve("model", model.listener),
+      acmeDirectory: acme.directory,
+      tailscaleLoginUrl: `http://${control}`,
+      tailscalePackagesUrl: `${packages}/tailscale`,
+    },
+  };
+}

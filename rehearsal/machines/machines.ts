@@ -1,0 +1,125 @@
+import type { ChildProcess } from "node:child_process";
+import { accessSync, constants, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { writeFiles } from "../../infra/files.ts";
+import type { Processes } from "../../scripts/demo/processes.ts";
+import { ADDRESSES } from "../internet/addresses.ts";
+import type { Hardware, ServerRow } from "../providers/hetzner.ts";
+import type { Rule } from "../providers/hetzner-inputs.ts";
+import type { Stored } from "../providers/plugin.ts";
+import { must } from "../run.ts";
+import { firewallScript, tapOf } from "./firewall.ts";
+import { GATEWAY6, type Surroundings, seedFiles } from "./seed.ts";
+
+/** By the processor's flags: /dev/kvm can exist where it does not work. */
+export function accelerator(): "kvm" | "tcg" {
+  try {
+    accessSync("/dev/kvm", constants.R_OK | constants.W_OK);
+    return /\b(vmx|svm)\b/.test(readFileSync("/proc/cpuinfo", "utf8")) ? "kvm" : "tcg";
+  } catch {
+    return "tcg";
+  }
+}
+
+/** Servers as Debian 13 virtual machines, each on a link of its own to this namespace, which is their router. */
+export class Machines implements Hardware {
+  surroundings: Surroundings | undefined;
+  #folder: string;
+  #image: string;
+  #processes: Processes;
+  #running = new Map<string, ChildProcess>();
+  #firewalls = new Map<string, Rule[]>();
+  #firewallChanges: Promise<unknown> = Promise.resolve();
+
+  constructor(folder: string, image: string, processes: Processes) {
+    this.#folder = folder;
+    this.#image = image;
+    this.#processes = processes;
+  }
+
+  /** Holds every block that the machine has written since it was made. */
+  diskOf({ name }: ServerRow): string {
+    return join(this.#folder, name, "disk.qcow2");
+  }
+
+  async boot(server: Stored<ServerRow>, rootKeys: string[]): Promise<void> {
+    if (!this.surroundings) throw new Error("A machine was asked for before the rehearsal's internet was up.");
+    const cwd = join(this.#folder, server.name);
+    const tap = tapOf(server.id);
+    const image = (file: string): string => join(this.#image, file);
+    writeFiles(cwd, seedFiles(server, rootKeys, this.surroundings));
+    await must("cloud-localds", ["-N", "network-config", "-V", "vendor-data", "seed.iso", "user-data", "meta-data"], {
+      cwd,
+    });
+    await must("qemu-img", ["create", "-f", "qcow2", "-F", "raw", "-b", image("disk.raw"), this.diskOf(server)]);
+    const link = [
+      `tuntap add ${tap} mode tap`,
+      `link set ${tap} up`,
+      `address add ${GATEWAY6}/64 dev ${tap} nodad`,
+      `route add ${server.ipv4Address}/32 dev ${tap} src ${ADDRESSES.services}`,
+      `route add ${server.ipv6Address.replace(/1$/, "")}/64 dev ${tap} src ${ADDRESSES.services6}`,
+    ];
+    await must("ip", ["-batch", "-"], { stdin: link.join("\n") });
+    const kvm = accelerator() === "kvm";
+    const qemu = [
+      ...[
+        "-accel",
+        accelerator(),
+        "-cpu",
+        kvm ? "host" : "qemu64",
+        "-smp",
+        "1",
+        "-m",
+        "1536",
+        "-nodefaults",
+        "-display",
+        "none",
+      ],
+      ...[
+        "-kernel",
+        image("kernel"),
+        "-initrd",
+        image("initrd"),
+        "-append",
+        "root=/dev/vda console=ttyS0 mitigations=off",
+      ],
+      ...[
+        "-drive",
+        "file=disk.qcow2,if=virtio,cache=unsafe",
+        "-drive",
+        "file=seed.iso,if=virtio,format=raw,readonly=on",
+      ],
+      ...[
+        "-netdev",
+        `tap,id=net,ifname=${tap},script=no,downscript=no`,
+        "-device",
+        "virtio-net-pci,netdev=net,romfile=",
+      ],
+      ...["-device", "virtio-rng-pci", "-serial", "file:console.log"],
+    ];
+    this.#running.set(server.id, this.#processes.start(join(cwd, "qemu.log"), "qemu-system-x86_64", qemu, { cwd }));
+  }
+
+  async remove(server: Stored<ServerRow>): Promise<void> {
+    const qemu = this.#running.get(server.id);
+    if (qemu) await this.#processes.end(qemu);
+    await must("ip", ["link", "delete", tapOf(server.id)]);
+    rmSync(this.diskOf(server));
+  }
+
+  /** One at a time, or an older set of rules could land after a newer one. */
+  async setFirewalls(rules: Map<string, Rule[]>): Promise<void> {
+    this.#firewalls = rules;
+    this.#firewallChanges = this.#firewallChanges.then(() =>
+      must("nft", ["-f", "-"], { stdin: firewallScript(rules) }),
+    );
+    await this.#firewallChanges;
+  }
+
+  /** Shows what the boxes' own firewalls do alone. */
+  async withoutFirewalls(work: () => Promise<void>): Promise<void> {
+    const rules = this.#firewalls;
+    await this.setFirewalls(new Map());
+    await work().finally(() => this.setFirewalls(rules));
+  }
+}

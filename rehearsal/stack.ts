@@ -1,0 +1,92 @@
+import { copyFileSync, mkdirSync, symlinkSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { SECRET_SETTINGS } from "../infra/settings.ts";
+import { commandProviderFolder, hasLanguageHost } from "./pulumi-plugins.ts";
+import { must, run } from "./run.ts";
+
+const ROOT = join(import.meta.dirname, "..");
+const DEADLINE_MS = 45 * 60_000;
+
+export interface Result {
+  ok: boolean;
+  output: string;
+}
+
+/** The project's own program and Pulumi.yaml on the real engine, with a state, a home and settings of its own. */
+export class Stack {
+  readonly folder: string;
+  /** What `pulumi` needs in its environment to work on this stack. */
+  readonly variables: Record<string, string>;
+  onOutput: ((text: string) => void) | undefined;
+
+  private constructor(folder: string, providers: string) {
+    this.folder = folder;
+    this.variables = {
+      PATH: [process.env.PATH, commandProviderFolder()].filter(Boolean).join(delimiter),
+      PULUMI_HOME: join(folder, "home"),
+      PULUMI_BACKEND_URL: `file://${folder}`,
+      PULUMI_STACK: "rehearsal",
+      PULUMI_CONFIG_PASSPHRASE: "rehearsal",
+      PULUMI_DEBUG_PROVIDERS: providers,
+      PULUMI_SKIP_UPDATE_CHECK: "true",
+      PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION: "true",
+      NO_COLOR: "1",
+    };
+  }
+
+  static async create(folder: string, providers: string, settings: Record<string, string>): Promise<Stack> {
+    mkdirSync(folder, { recursive: true });
+    for (const file of ["Pulumi.yaml", "package.json", "package-lock.json"])
+      copyFileSync(join(ROOT, file), join(folder, file));
+    for (const link of ["infra", "node_modules"]) symlinkSync(join(ROOT, link), join(folder, link));
+    const stack = new Stack(folder, providers);
+    await stack.pulumi("stack", "init", "rehearsal");
+    await stack.set(settings);
+    return stack;
+  }
+
+  pulumi(...args: string[]): Promise<string> {
+    return must("pulumi", [...args, "--non-interactive"], this.#options());
+  }
+
+  async set(settings: Record<string, string>): Promise<void> {
+    const flag = (key: string): string => (SECRET_SETTINGS.includes(key) ? "--secret" : "--plaintext");
+    await this.pulumi(
+      "config",
+      "set-all",
+      ...Object.entries(settings).flatMap(([key, value]) => [flag(key), `${key}=${value}`]),
+    );
+  }
+
+  up(): Promise<Result> {
+    return hasLanguageHost() ? this.#operate("pulumi", ["up", "--yes"]) : this.#inline("up");
+  }
+
+  preview(): Promise<Result> {
+    return hasLanguageHost() ? this.#operate("pulumi", ["preview"]) : this.#inline("preview");
+  }
+
+  /** Always the plain command, which does not run the program. */
+  destroy(): Promise<Result> {
+    return this.#operate("pulumi", ["destroy", "--yes", "--skip-preview"]);
+  }
+
+  /** The engine's own count of what the last operation did, by kind of step. */
+  async lastChanges(): Promise<Record<string, number>> {
+    return JSON.parse(await this.pulumi("stack", "history", "--json", "--page-size", "1"))[0].resourceChanges;
+  }
+
+  #inline(operation: string): Promise<Result> {
+    return this.#operate(process.execPath, [join(import.meta.dirname, "inline.ts"), operation]);
+  }
+
+  async #operate(command: string, args: string[]): Promise<Result> {
+    const { status, stdout, stderr } = await run(command, args, { ...this.#options(), onOutput: this.onOutput });
+    return { ok: status === 0, output: stdout + stderr };
+  }
+
+  /** Nothing is inherited, so no token or agent of the user's can reach a rehearsal. */
+  #options(): { cwd: string; env: Record<string, string>; timeout: number } {
+    return { cwd: this.folder, env: { ...this.variables, HOME: this.folder, USER: "rehearsal" }, timeout: DEADLINE_MS };
+  }
+}
