@@ -29,8 +29,11 @@ async function rehearse(): Promise<void> {
   lab.stack.onOutput = showProgress(join(folder, "pulumi.log"));
 
   if (!check) {
-    // What failed is worth looking at too.
-    await deploys(lab).catch((error) => console.error(explain(error)));
+    await deploys(lab).catch((error) => {
+      // Servers on which it failed are worth looking at too.
+      if (lab.hetzner.servers.all.length < 2) throw error;
+      console.error(`FAILED: ${explain(error)}`);
+    });
     console.log(openWindow(lab, window));
     return processes.failure;
   }

@@ -15,10 +15,16 @@ export function hasLanguageHost(): boolean {
   return Boolean(find("pulumi-language-nodejs", [dirname(realpathSync(cli))]));
 }
 
+/** The version of a provider that its SDK asks for. */
+export function pluginVersion(name: string): string {
+  return createRequire(import.meta.url)(`@pulumi/${name}/package.json`).version;
+}
+
 /** The folder that holds the real command provider. */
 export function commandProviderFolder(): string | undefined {
-  const { version } = createRequire(import.meta.url)("@pulumi/command/package.json");
   const home = process.env.PULUMI_HOME ?? join(homedir(), ".pulumi");
-  const found = find("pulumi-resource-command", [join(home, "plugins", `resource-command-v${version}`)]);
+  const found = find("pulumi-resource-command", [
+    join(home, "plugins", `resource-command-v${pluginVersion("command")}`),
+  ]);
   return found && dirname(found);
 }

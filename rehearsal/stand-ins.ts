@@ -38,7 +38,7 @@ export async function startStandIns(folder: string, hardware: Hardware, shell: S
   const plugins = await Promise.all(
     Object.entries(all).map(async ([name, standIn]) => ({
       name,
-      ...(await servePlugin(standIn, (change) => changes.push(change))),
+      ...(await servePlugin(name, standIn, (change) => changes.push(change))),
     })),
   );
   return {

@@ -7,10 +7,12 @@ import grpc from "@grpc/grpc-js";
 import pluginProto from "@pulumi/pulumi/proto/plugin_pb.js";
 import service from "@pulumi/pulumi/proto/provider_grpc_pb.js";
 import proto from "@pulumi/pulumi/proto/provider_pb.js";
+import { isRpcSecret, unwrapRpcSecret } from "@pulumi/pulumi/runtime/rpc.js";
 import empty from "google-protobuf/google/protobuf/empty_pb.js";
 import struct, { type JavaScriptValue, type Struct } from "google-protobuf/google/protobuf/struct_pb.js";
 import { z } from "zod";
 import { explain } from "../../agent/contract/log.ts";
+import { pluginVersion } from "../pulumi-plugins.ts";
 
 export type Properties = Record<string, unknown>;
 export type Stored<T> = T & { id: string };
@@ -66,7 +68,17 @@ interface Request {
   getName(): string;
 }
 
-function handlers(standIn: StandIn, record: (change: string) => void): Record<string, (request: never) => unknown> {
+/** A provider's settings are the one place where secrets arrive wrapped: it has not yet said whether it takes them. */
+function unwrapped(settings: Properties): Properties {
+  const value = (given: unknown): unknown => (isRpcSecret(given) ? unwrapRpcSecret(given) : given);
+  return Object.fromEntries(Object.entries(settings).map(([key, given]) => [key, value(given)]));
+}
+
+function handlers(
+  version: string,
+  standIn: StandIn,
+  record: (change: string) => void,
+): Record<string, (request: never) => unknown> {
   let config: Properties = {};
   const kindOf = (request: Request): Kind => {
     const found = standIn.kinds[request.getType()];
@@ -83,9 +95,9 @@ function handlers(standIn: StandIn, record: (change: string) => void): Record<st
   return {
     attach: () => new empty.Empty(),
     cancel: () => new empty.Empty(),
-    getPluginInfo: () => new pluginProto.PluginInfo(),
+    getPluginInfo: () => new pluginProto.PluginInfo().setVersion(version),
     configure(request: proto.ConfigureRequest) {
-      config = decode(request.getArgs());
+      config = unwrapped(decode(request.getArgs()));
       // It does not accept secrets, so the engine unwraps them on the way in and wraps them again on the way out.
       return new proto.ConfigureResponse().setSupportspreview(true);
     },
@@ -146,13 +158,14 @@ function handlers(standIn: StandIn, record: (change: string) => void): Record<st
 
 /** `record` hears of every create, update and delete that reaches the provider. */
 export async function servePlugin(
+  name: string,
   standIn: StandIn,
   record: (change: string) => void,
 ): Promise<{ port: number; close(): void }> {
   const server = new grpc.Server({ "grpc.max_receive_message_length": -1 });
-  const unary = Object.entries(handlers(standIn, record)).map(
-    ([name, handle]): [string, grpc.handleUnaryCall<unknown, unknown>] => [
-      name,
+  const unary = Object.entries(handlers(pluginVersion(name), standIn, record)).map(
+    ([method, handle]): [string, grpc.handleUnaryCall<unknown, unknown>] => [
+      method,
       async (call, reply) => {
         try {
           reply(null, await handle(call.request as never));

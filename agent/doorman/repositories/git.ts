@@ -53,7 +53,10 @@ export async function git(args: string[], input = ""): Promise<string> {
 
 /** The newest commit of a working tree or a bare repository. */
 export async function headOf(folder: string): Promise<Snapshot> {
-  const gitDir = await git(["-C", folder, "rev-parse", "--absolute-git-dir"]);
+  const [gitDir = "", inner] = (await git(["-C", folder, "rev-parse", "--absolute-git-dir", "--show-prefix"])).split(
+    "\n",
+  );
+  if (inner) throw new Error("it is a folder inside a repository, not a repository of its own");
   const commit = await git(["--git-dir", gitDir, "rev-parse", "--verify", "HEAD^{commit}"]).catch(() => {
     throw new Error("it has no commits");
   });

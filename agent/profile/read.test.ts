@@ -1,0 +1,70 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { scratch } from "../../rehearsal/scratch.ts";
+import { readProfile } from "./read.ts";
+
+const HEAD = "name: Zoë\nheadline: Engineer\n";
+const read = (yaml, more = {}) => readProfile(scratch({ "profile.yaml": yaml, ...more }));
+
+function mistakesIn(yaml, more) {
+  try {
+    read(yaml, more);
+  } catch (error) {
+    return error.list.map((mistake) => mistake.replace(/^\S*profile.yaml:?/, ""));
+  }
+  assert.fail("The profile was accepted.");
+}
+
+test("a byte order mark, CRLF, decomposed accents and empty keys change nothing", () => {
+  const clean = read(HEAD, { "about.md": "Café\nau lait" });
+  const saved = (text) => `\ufeff${text.normalize("NFD").replaceAll("\n", "\r\n")}`;
+  const messy = read(saved(`${HEAD}contact:\nrepos:\nprojects:\n`), { "about.md": saved("Café\nau lait\n") });
+  assert.deepEqual(messy, clean);
+  assert.equal(clean.profile.name, "Zoë");
+});
+
+test("a phone number stays as it was typed", () => {
+  for (const phone of ["+4930123456", "0301234567"])
+    assert.equal(read(`${HEAD}contact:\n  phone: ${phone}`).profile.contact.phone, phone);
+});
+
+test("a repository can be written in each usual way", () => {
+  const forms = [
+    "ada/shop",
+    "ada/shop/",
+    "github.com/ada/shop",
+    "https://github.com/ada/shop/",
+    "https://github.com/ada/shop.git",
+    "https://github.com/ada/shop/tree/main/src",
+    "git@github.com:ada/shop.git",
+  ];
+  for (const form of forms) {
+    const [{ name, kind, webUrl }] = read(`${HEAD}repos:\n  - ${form}`).repositories;
+    assert.deepEqual([name, kind, webUrl], ["shop", "remote", "https://github.com/ada/shop"], form);
+  }
+  const [local] = read(`${HEAD}repos: [code/shop]`, { "code/shop/a": "" }).repositories;
+  assert.deepEqual([local.name, local.kind, local.public], ["shop", "local", false]);
+});
+
+test("every mistake is listed with its line", () => {
+  const yaml =
+    "name: Zoë\nheadlin: x\ncontact:\n  links: [javascript:alert(1)]\nrepos:\n  - https://me:token@example.com/a\n  - ./gone\n";
+  assert.deepEqual(
+    mistakesIn(yaml).map((mistake) => mistake.replace(/ \/\S+$/, "")),
+    [
+      "1: headline is missing",
+      "4: contact.links[0] must be a full address that starts with https://",
+      "6: repos[0] holds a password or token; only public repositories can be used",
+      "7: repos[1] is not owner/name or a URL, and there is no folder",
+      "2: headlin is not a key that a profile has",
+    ],
+  );
+});
+
+test("broken YAML, another encoding, a repeated name and oversized notes each name their cause", () => {
+  assert.match(mistakesIn(`${HEAD}name: Again`)[0], /^3: Map keys must be unique/);
+  assert.match(mistakesIn(Buffer.from(HEAD, "latin1"))[0], /must be a UTF-8 text file/);
+  assert.match(mistakesIn(`${HEAD}repos: [a/shop, b/shop]`)[0], /second named shop/);
+  assert.match(mistakesIn(HEAD, { "long.md": "word ".repeat(5000) })[0], /The limit is 24000/);
+  assert.match(mistakesIn("")[0], /must hold keys such as name/);
+});

@@ -1,0 +1,63 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { connect } from "node:net";
+import { join } from "node:path";
+import { after } from "node:test";
+import { Session } from "../infra/ergo/session.ts";
+import { Hopeless, waitFor } from "../infra/waiting.ts";
+import { listen } from "../scripts/demo/listening.ts";
+import { scratch } from "./scratch.ts";
+import { ScriptedModel } from "./scripted-model.ts";
+import { API_KEY } from "./stand-ins.ts";
+
+export const DOORMAN = join(import.meta.dirname, "../scripts/doorman");
+
+export interface RunningDemo {
+  child: ChildProcess;
+  output(): string;
+  site: string;
+  ircPort: number;
+  state: string;
+  visitor(nick?: string): Promise<Session>;
+  stop(): Promise<void>;
+}
+
+/** The scripted model on loopback, until the test or the file ends. */
+export async function serveModel(): Promise<{ model: ScriptedModel; url: string }> {
+  const model = new ScriptedModel(API_KEY);
+  const server = createServer(model.listener);
+  after(() => server.close().closeAllConnections());
+  return { model, url: `http://127.0.0.1:${await listen(server, 0)}` };
+}
+
+/** The real command, as a user runs it, until the test or the file ends. */
+export async function runDemo(
+  args: string[] = [],
+  env: NodeJS.ProcessEnv = {},
+  state = scratch(),
+): Promise<RunningDemo> {
+  const child = spawn(DOORMAN, ["demo", "--port", "0", "--irc-port", "0", "--state", state, ...args], {
+    env: { ...process.env, DOORMAN_API_KEY: "", ...env },
+  });
+  const ended = once(child, "close");
+  const stop = async (): Promise<void> => {
+    child.kill("SIGINT");
+    await ended;
+  };
+  after(stop);
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.on("data", (data) => {
+      output += data;
+    });
+  }
+  const [, site = "", port] = await waitFor("the demo", 120, () => {
+    const ready = /ready at (\S+) .*:(\d+)/.exec(output);
+    if (!ready) throw new (child.exitCode === null ? Error : Hopeless)(output);
+    return ready;
+  });
+  const ircPort = Number(port);
+  const visitor = (nick?: string): Promise<Session> => new Session(connect(ircPort, "127.0.0.1")).register(nick);
+  return { child, output: () => output, site, ircPort, state, visitor, stop };
+}

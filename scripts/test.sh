@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Installs what the tests need, then runs every check. Given test files, it runs only those.
+set -euo pipefail
+# shellcheck source=scripts/setup/node.sh
+. "$(dirname "$0")/setup/node.sh"
+cd "$ROOT"
+
+system_tools git:git ssh-keygen:openssh-client openssl:openssl curl:curl pgrep:procps shellcheck:shellcheck "${CHROMIUM:-chromium}:chromium"
+scripts/setup/ergo.sh >/dev/null
+# shellcheck source=scripts/setup/pulumi.sh
+. scripts/setup/pulumi.sh
+PATH=$ROOT/node_modules/.bin:$PATH
+
+if [ $# -eq 0 ]; then
+  say "Format and lint"
+  biome ci --error-on-warnings
+  say "Types"
+  tsc
+  tsc --project web/browser
+  say "Shell scripts"
+  find .ci cloud-init infra rehearsal scripts -type f \( -name '*.sh' -o -name run -o -name doorman -o -name doorman-harden \) \
+    -exec shellcheck --external-sources {} +
+  set -- '{agent,infra,rehearsal,scripts,web}/**/*.test.ts'
+fi
+exec node --test --test-reporter=spec --test-concurrency=2 --test-timeout=540000 "$@"
