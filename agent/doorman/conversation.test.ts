@@ -5,10 +5,15 @@ import { beforeEach, test } from "node:test";
 import { deriveKeys } from "../../infra/keys.ts";
 import { waitFor } from "../../infra/waiting.ts";
 import { runDemo, serveModel } from "../../rehearsal/running-demo.ts";
+import { commit, scratch } from "../../rehearsal/scratch.ts";
 import { API_KEY } from "../../rehearsal/stand-ins.ts";
 
 const { model, url } = await serveModel();
-const demo = await runDemo(["--model-url", url], { DOORMAN_API_KEY: API_KEY });
+const repository = commit({ "careful.ts": "// Careful code, by someone@else.example\n" });
+const profile = scratch({
+  "profile.yaml": `{name: Ada, headline: Hi, contact: {email: ada@example.com}, repos: [{source: "${repository}", name: shop}]}`,
+});
+const demo = await runDemo(["--model-url", url, "--profile", profile], { DOORMAN_API_KEY: API_KEY });
 const lastRequest = () => JSON.stringify(model.calls.at(-1).request.messages);
 const reply = (text, more = {}) => Object.assign(model, { script: () => ({ text, ...more }) });
 
@@ -24,7 +29,7 @@ async function owner() {
 test("a line with an invented file, figure or address is withheld, and the owner is told", async () => {
   const watcher = await owner();
   reply(
-    "She is careful.\nSee src/invented.ts:10-20.\nCall 555 867 5309.\nWrite to ada@evil.example.\nOr to ada@example.com.",
+    "She is careful.\nSee src/invented.ts:10-20.\nCall 555 867 5309.\nWrite to someone@else.example.\nOr to ada@example.com.",
   );
   assert.deepEqual(await (await demo.visitor()).ask("doorman", "Is she careful?"), [
     "She is careful.",
@@ -45,7 +50,7 @@ test("when the model fails or is cut off, the answer comes from facts, and no ha
   for (const failure of [{ status: 529 }, { text: "She writes in Cob", cut: true }]) {
     model.script = () => failure;
     const answer = (await (await demo.visitor()).ask("doorman", "Which languages?")).join("\n");
-    assert.match(answer, /^The AI model is not answering.*\ndoorman is written in TypeScript/);
+    assert.match(answer, /^The AI model is not answering.*\nshop is written in TypeScript/);
   }
 });
 

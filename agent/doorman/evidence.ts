@@ -41,9 +41,14 @@ export class Evidence {
     return `${label}:${startLine}${endLine > startLine ? `-${endLine}` : ""}`;
   }
 
-  /** Records the figures, links and addresses in text that the model is about to be shown. */
+  /** Records the figures, links and addresses in the owner's own words. */
   show(text: string): string {
     for (const link of text.match(LINK_OR_ADDRESS) ?? []) this.#links.add(link);
+    return this.showCode(text);
+  }
+
+  /** Records figures alone: a link or an address in a repository may be anyone's. */
+  showCode(text: string): string {
     for (const number of numbersIn(text)) this.#numbers.add(number).add(String(Math.round(Number(number))));
     return text;
   }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { printable, wrap } from "./text.ts";
 
 test("any text wraps into lines that fit, hold no control character and lose nothing else", () => {

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { stop as stopBundler } from "esbuild";
 import { refreshMirrors } from "../../agent/doorman/repositories/mirror.ts";
 import { readProfile } from "../../agent/profile/read.ts";
 import { doormanRelease, secretaryRelease } from "../../infra/agents/bundle.ts";
@@ -85,6 +86,7 @@ export async function startDemo(
     doormanRelease(),
     secretaryRelease([`${process.platform}-${process.arch}`]),
   ]);
+  await stopBundler();
   for (const problem of problems) console.error(problem);
   writeFiles(state, under("release", Object.assign({}, ...releases)));
   for (const [name, config] of Object.entries({ secretary, doorman })) {
