@@ -12,6 +12,6 @@ try {
   process.exit(0);
 } catch (error) {
   // The rest of the message repeats what has been printed.
-  console.error(/stderr: (.*)/s.exec(String(error))?.[1] ?? error);
+  console.error(/stderr: (.*?)\n err\?:/s.exec(String(error))?.[1] ?? error);
   process.exit(1);
 }

@@ -13,7 +13,9 @@ export function showProgress(logFile: string): (text: string) => void {
     const lines = (unfinished + text).split("\n");
     unfinished = lines.pop() ?? "";
     for (const line of lines) {
-      const done = /(?<!pulumi:providers):(\w+ \S+ (?:created|updated|deleted|replaced|imported)\S* \(\S+\))/.exec(line);
+      const done = /(?<!pulumi:providers):(\w+ \S+ (?:created|updated|deleted|replaced|imported)\S* \(\S+\))/.exec(
+        line,
+      );
       if (done) console.log(`     ${done[1]}`);
     }
   };

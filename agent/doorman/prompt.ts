@@ -32,7 +32,8 @@ ${facts.join("\n")}
 export async function excerptsFor(question: string, { mirrors }: Knowledge, evidence: Evidence): Promise<string> {
   const excerpts = (await findExcerpts(question, mirrors)).map(({ mirror, hit }) => {
     const numbered = hit.lines.map(
-      (line, index) => `${hit.startLine + index} ${evidence.showCode(line.slice(0, MAX_LINE_CHARACTERS).toWellFormed())}`,
+      (line, index) =>
+        `${hit.startLine + index} ${evidence.showCode(line.slice(0, MAX_LINE_CHARACTERS).toWellFormed())}`,
     );
     return [evidence.cite(mirror, hit), ...numbered].join("\n");
   });

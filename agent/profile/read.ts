@@ -95,7 +95,7 @@ function readNotes(folder: string): Profile["notes"] {
 
 /** Reads a profile folder, or throws with every mistake in it. */
 export function readProfile(path: string): { profile: Profile; repositories: Repository[] } {
-  const folder = /\.ya?ml$/.test(path) ? dirname(path) : path;
+  const folder = /\.ya?ml$/i.test(path) ? dirname(path) : path;
   const file = folder === path ? join(folder, "profile.yaml") : path;
   if (!existsSync(file)) throw new Mistakes("The profile cannot be read:", [`There is no ${file}.`]);
 

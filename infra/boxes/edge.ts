@@ -68,9 +68,11 @@ export async function installIrc(
       [`127.0.0.1:${PORTS.irc}`]: {},
       [`${tailnetAddress}:${PORTS.irc}`]: {},
     };
-    const origins = [`https://${settings.hostname}`];
+    const ergo = { serverName: settings.ircHostname, origins: [`https://${settings.hostname}`] };
+    const trial = renderErgo({ ...ergo, listeners: { "127.0.0.1:0": {} }, folder: "." }, settings, keys);
     return {
-      ...renderErgo({ serverName: settings.ircHostname, listeners, origins, folder: ERGO_FOLDER }, settings, keys),
+      ...renderErgo({ ...ergo, listeners, folder: ERGO_FOLDER }, settings, keys),
+      "trial.yaml": trial["ircd.yaml"],
       "ergochat.conf": unit("ergochat.conf"),
       "certbot-hook": shipped("infra/boxes/certbot-hook.sh"),
       "provision.cjs": provision,

@@ -15,7 +15,7 @@ export interface ErgoPlan {
 }
 
 /** Ergo's files by name, for the edge and the demo alike. */
-export function renderErgo(plan: ErgoPlan, nicks: Nicks, keys: Keys): Record<string, string> {
+export function renderErgo(plan: ErgoPlan, nicks: Nicks, keys: Keys): Record<"ircd.yaml" | "motd.txt", string> {
   const read = (name: string): string => readFileSync(join(import.meta.dirname, name), "utf8");
   const accounts = accountsOf(nicks, keys);
   const oper = (role: keyof Accounts, privileges: string): [string, object] => {

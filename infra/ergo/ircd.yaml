@@ -119,6 +119,3 @@ fakelag:
 # Off, so that nobody reads what was said before they came.
 history:
   enabled: false
-
-# A new configuration is tried on other listeners before it is installed.
-allow-environment-overrides: true

@@ -24,9 +24,8 @@ certbot certonly --non-interactive --quiet --agree-tos --register-unsafely-witho
   fail "Could not get a certificate for $IRC_NAME. $(tail -n 15 /var/log/letsencrypt/letsencrypt.log)"
 systemctl enable --quiet --now certbot.timer
 
-# Tried in this step's own folder, on a socket and a database of its own.
-sed "s|$folder/motd.txt|motd.txt|" ircd.yaml >trial.yaml
-ERGO__SERVER__LISTENERS='{"unix:trial.sock": {}}' ergochat run --smoke --quiet --conf trial.yaml 2>trial.log ||
+# Tried in this step's own folder, on a port and a database of its own.
+ergochat run --smoke --quiet --conf trial.yaml 2>trial.log ||
   fail "The new Ergo configuration is invalid, and was not installed. $(tail -n 5 trial.log)"
 
 # A reload keeps visitors connected, but cannot change the server's name or the sandbox.
