@@ -3,7 +3,7 @@ import { test } from "node:test";
 import * as fc from "fast-check";
 import { printable, wrap } from "./text.ts";
 
-test("any text wraps into lines that fit, hold no control character and lose nothing else", () => {
+test("any text wraps into lines that fit, hold no control character and lose nothing else", async () => {
   const piece = fc.oneof(fc.string({ unit: "binary", maxLength: 30 }), fc.constantFrom(" ", "\r\n", "\0", "\x01"));
   const squeezed = (text) => text.replace(/\s/g, "");
   const property = fc.property(fc.array(piece), (pieces) => {
@@ -11,7 +11,7 @@ test("any text wraps into lines that fit, hold no control character and lose not
     for (const line of lines) assert.ok(line && Buffer.byteLength(line) <= 20 && !/\p{Cc}/u.test(line));
     assert.equal(squeezed(lines.join("")), squeezed(printable(pieces.join(""))));
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 test("a word that fits on a line is never split", () => {

@@ -23,6 +23,10 @@ test("a byte order mark, CRLF, decomposed accents and empty keys change nothing"
   assert.equal(clean.profile.name, "Zoë");
 });
 
+test("a no-break space, pasted from a web page, is a space", () => {
+  assert.deepEqual(read(HEAD.replaceAll(" ", "\u00a0")), read(HEAD));
+});
+
 test("a phone number stays as it was typed", () => {
   for (const phone of ["+4930123456", "0301234567"])
     assert.equal(read(`${HEAD}contact:\n  phone: ${phone}`).profile.contact.phone, phone);
@@ -66,5 +70,6 @@ test("broken YAML, another encoding, a repeated name and oversized notes each na
   assert.match(mistakesIn(Buffer.from(HEAD, "latin1"))[0], /must be a UTF-8 text file/);
   assert.match(mistakesIn(`${HEAD}repos: [a/shop, b/shop]`)[0], /second named shop/);
   assert.match(mistakesIn(HEAD, { "long.md": "word ".repeat(5000) })[0], /The limit is 24000/);
+  assert.match(mistakesIn(`${HEAD}contact:\n\temail: a@example.com\n\tphone: 1`)[0], /^4: .*with a tab/);
   assert.match(mistakesIn("")[0], /must hold keys such as name/);
 });

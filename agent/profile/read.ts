@@ -101,14 +101,20 @@ export function readProfile(path: string): { profile: Profile; repositories: Rep
 
   const lineCounter = new LineCounter();
   // With the failsafe schema every value is text, so a phone number keeps its plus sign and its zeros.
-  const document = parseDocument(readText(file), { schema: "failsafe", lineCounter, prettyErrors: false });
+  const source = readText(file).replaceAll("\u00a0", " ");
+  const document = parseDocument(source, { schema: "failsafe", lineCounter, prettyErrors: false });
   const at = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
   const offsetOf = (keys: PropertyKey[]): number => {
     const node = document.getIn(keys, true);
     return isNode(node) ? (node.range?.[0] ?? 0) : keys.length > 0 ? offsetOf(keys.slice(0, -1)) : 0;
   };
   const refuse = (mistakes: string[]): Mistakes => new Mistakes("The profile has mistakes:", mistakes);
-  if (document.errors.length > 0) throw refuse(document.errors.map((error) => `${at(error.pos[0])}: ${error.message}`));
+  if (document.errors.length > 0) {
+    // The parser's own words for a tab do not mention it.
+    const tab = source.search(/^ *\t/m);
+    if (tab >= 0) throw refuse([`${at(tab)}: This line is indented with a tab. YAML needs spaces.`]);
+    throw refuse(document.errors.map((error) => `${at(error.pos[0])}: ${error.message}`));
+  }
 
   const parsed = profileFile(folder).safeParse(document.toJS());
   if (!parsed.success) {
