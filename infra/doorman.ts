@@ -35,6 +35,7 @@ export class Doorman extends pulumi.ComponentResource {
 
   async #standUp(args: DoormanArgs): Promise<Addresses> {
     // Look before touching anything.
+    await pulumi.requirePulumiVersion(">=3.252.0"); // Earlier engines replace an imported resource with itself.
     const projectFolder = pulumi.runtime.getRootDirectory();
     const plan = await makePlan(args, { name: pulumi.getStack(), projectFolder, exposed: exposedSecrets() });
     const { settings } = plan;
@@ -45,7 +46,7 @@ export class Doorman extends pulumi.ComponentResource {
     const edgeServer = createEdge(plan, found, clouds);
     const records = createRecords(settings, found, edgeServer, clouds);
     const rules = createRules(settings, found, clouds);
-    const policy = writePolicy(found, clouds);
+    const policy = writePolicy(settings, found, clouds);
 
     // What does not.
     const liveFirewall = createLiveFirewall(settings, found, [edgeServer.server, ...records.site, ...rules], clouds);
@@ -63,7 +64,7 @@ export class Doorman extends pulumi.ComponentResource {
     const irc = await installIrc(edge, plan, tailnet, [site, liveFirewall, ...records.irc]);
     const doorman = await installDoorman(edge, plan, tailnet, [irc]);
     const secretary = await installSecretary(office, plan, tailnet);
-    await checkSystem(edge, settings, [site, irc, doorman, secretary]);
+    await checkSystem({ edge, office }, settings, [site, irc, doorman, secretary]);
 
     return {
       siteUrl: `https://${settings.hostname}`,

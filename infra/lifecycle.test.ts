@@ -16,6 +16,7 @@ const kept = () =>
       .map(({ id }) => id)
       .sort(),
   );
+const original = tailscale.policy;
 let printed = "";
 
 async function must(operation) {
@@ -61,7 +62,10 @@ test("up makes the servers, records, rules and tailnet, checks the system last, 
     tailscale.keys.all.map(({ invalid }) => invalid),
     [true, true],
   );
-  assert.equal(boxes.steps.at(-1).name, "edge-check");
+  assert.deepEqual(
+    boxes.steps.slice(-2).map(({ name }) => name),
+    ["edge-check", "office-visit"],
+  );
   const address = (role) => hetzner.servers.all.find(({ name }) => name.endsWith(role)).ipv4Address;
   assert.deepEqual(JSON.parse(await stack.pulumi("stack", "output", "--json")), {
     siteUrl: "https://ada.example.test",
@@ -104,11 +108,21 @@ test("a second up changes nothing", assertSettled);
 test("a new cap reaches only the secretary, and a new admin key replaces no server", async () => {
   await stack.set({ dailyCap: "1", adminSshKeys: "ssh-ed25519 AAAAC3Nz ada@laptop" });
   await must("up");
-  const steps = ["edge-base", "edge-check", "office-base", "office-secretary"];
+  const steps = ["edge-base", "edge-check", "office-base", "office-secretary", "office-visit"];
   assert.deepEqual(
     changes.sort(),
     steps.map((step) => `update Command ${step}`),
   );
+});
+
+test("a policy that was put back by hand fails the run until a refresh", async () => {
+  const ours = tailscale.policy;
+  tailscale.policy = original;
+  const { ok, output } = await stack.up();
+  assert.ok(!ok && output.includes("pulumi up --refresh"), output);
+  await stack.pulumi("refresh", "--yes", "--skip-preview");
+  await must("up");
+  assert.deepEqual([tailscale.policy, changes], [ours, ["update Acl policy"]]);
 });
 
 test("a change that would lock us out of the edge is refused before anything is touched", async () => {

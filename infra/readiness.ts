@@ -9,8 +9,9 @@ import { Hopeless } from "./waiting.ts";
 const HEADERS = { "user-agent": "doorman-check" };
 const REQUEST_DEADLINE_MS = 30_000;
 
-export function chatSocket(site: string): WebSocket {
-  return new WebSocket(site.replace("http", "ws") + SOCKET_PATH, "text.ircv3.net", { origin: site, headers: HEADERS });
+export function chatSocket(site: string, options: WebSocket.ClientOptions = {}, headers: object = {}): WebSocket {
+  const url = site.replace("http", "ws") + SOCKET_PATH;
+  return new WebSocket(url, "text.ircv3.net", { origin: site, ...options, headers: { ...HEADERS, ...headers } });
 }
 
 export async function siteIsServed(site: string): Promise<void> {

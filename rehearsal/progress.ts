@@ -1,5 +1,7 @@
 import { appendFileSync } from "node:fs";
 
+const FINISHED = /(?<!providers):(\w+ \S+) (created|updated|deleted|replaced|imported)\S* (\(\S+?\))(\[retain\])?/;
+
 export function minutes(milliseconds: number): string {
   const seconds = Math.round(milliseconds / 1000);
   return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
@@ -13,10 +15,8 @@ export function showProgress(logFile: string): (text: string) => void {
     const lines = (unfinished + text).split("\n");
     unfinished = lines.pop() ?? "";
     for (const line of lines) {
-      const done = /(?<!pulumi:providers):(\w+ \S+ (?:created|updated|deleted|replaced|imported)\S* \(\S+\))/.exec(
-        line,
-      );
-      if (done) console.log(`     ${done[1]}`);
+      const [, resource, verb, time, retained] = FINISHED.exec(line) ?? [];
+      if (resource) console.log(`     ${resource} ${retained ? "kept" : verb} ${time}`);
     }
   };
 }

@@ -58,3 +58,20 @@ export function ourRules({ name, hostname }: Settings): Record<string, Rule> {
     },
   };
 }
+
+/** Whether the owner has added our rule themselves. The dashboard puts an expression in brackets. */
+export function doesTheWorkOf(ours: Rule, theirs: types.output.GetRulesetRule): boolean {
+  return (
+    theirs.enabled &&
+    [ours.expression, `(${ours.expression})`].includes(theirs.expression.trim()) &&
+    theirs.action === ours.action &&
+    (ours.action !== "set_config" || theirs.actionParameters?.ssl === "strict")
+  );
+}
+
+/** As Cloudflare's API takes it. */
+export function inApiForm(rule: Rule): string {
+  return JSON.stringify(rule).replace(/"\w+":/g, (key) =>
+    key.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`),
+  );
+}

@@ -3,7 +3,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { Mistakes } from "../../agent/profile/mistakes.ts";
 import type { Clouds } from "../clouds.ts";
 import type { Settings } from "../settings.ts";
-import { ourRules, type Rule, TLS_PHASE } from "./rules.ts";
+import { doesTheWorkOf, inApiForm, ourRules, type Rule, TLS_PHASE } from "./rules.ts";
 
 export interface Zone {
   id: string;
@@ -30,8 +30,9 @@ async function findZone(hostname: string, options: Options): Promise<{ id: strin
 }
 
 async function findRecords(zoneId: string, name: string, settings: Settings, options: Options, obstacles: string[]) {
-  const { results } = await cloudflare.getDnsRecords({ zoneId, name: { exact: name } }, options);
-  const addresses = results.filter(({ type }) => ["A", "AAAA", "CNAME"].includes(type));
+  // One type at a time: the provider is reported to crash on a list that mixes CAA records with others.
+  const ofType = (type: string) => cloudflare.getDnsRecords({ zoneId, type, name: { exact: name } }, options);
+  const addresses = (await Promise.all(["A", "AAAA", "CNAME"].map(ofType))).flatMap(({ results }) => results);
   for (const { type, content } of addresses.filter(({ comment }) => comment !== recordComment(settings))) {
     obstacles.push(`${name} is in use (${type} ${content}). Delete that record, or choose another name.`);
   }
@@ -47,8 +48,8 @@ async function findRulesets(zoneId: string, settings: Settings, options: Options
     const rules = (existing && (await cloudflare.getRuleset({ zoneId, id: existing.id }, options)).rules) ?? [];
     if (rules.every(({ ref }) => ref === rule.ref)) {
       manageable.push({ phase, rule, existing });
-    } else if (!rules.some(({ expression, action }) => expression === rule.expression && action === rule.action)) {
-      const advice = `Your own rules are in the phase ${phase}, so we leave it alone. Add this one: ${JSON.stringify(rule)}`;
+    } else if (!rules.some((theirs) => doesTheWorkOf(rule, theirs))) {
+      const advice = `Your own rules are in the phase ${phase}, so we leave it alone. Add this one: ${inApiForm(rule)}`;
       const mode =
         phase === TLS_PHASE && (await cloudflare.getZoneSetting({ zoneId, settingId: "ssl" }, options)).value;
       if (mode === "flexible" || mode === "off")

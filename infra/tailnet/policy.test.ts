@@ -4,6 +4,8 @@ import { allows, compilePolicy } from "../../rehearsal/providers/tailscale-polic
 import { mergePolicy } from "./policy.ts";
 
 const [EDGE, OFFICE, LAPTOP] = [["tag:d-edge"], ["tag:d-office"], []];
+const merge = (policy, narrowTailnetWildcard) =>
+  mergePolicy(policy, { name: "d", sshPort: 2222, narrowTailnetWildcard });
 const POLICIES = [
   '{"acls": [{"action": "accept", "src": ["*"], "dst": ["*:*"]}]}',
   '// Mine\n{ // top\n\t"grants": [ // why\n\t\t{"src": ["*"], "dst": ["*"], "ip": ["*"]}, /* "*" */\n\t],\n\t"tests": [],\n}\n',
@@ -13,7 +15,7 @@ const POLICIES = [
 
 test("afterwards each box reaches one port of the other, and the owner's devices still reach each other", () => {
   for (const policy of POLICIES) {
-    const rules = compilePolicy(mergePolicy(policy, "d", true));
+    const rules = compilePolicy(merge(policy, true));
     const open = (from, to) => [22, 443, 2222, 6667, 8787].filter((port) => allows(rules, from, to, port));
     const reach = [
       open(EDGE, OFFICE),
@@ -28,27 +30,38 @@ test("afterwards each box reaches one port of the other, and the owner's devices
 
 test("merging again changes nothing, and needs no consent", () => {
   for (const policy of POLICIES) {
-    const merged = mergePolicy(policy, "d", true);
-    assert.equal(mergePolicy(merged, "d", false), merged);
+    const merged = merge(policy, true);
+    assert.equal(merge(merged, false), merged);
   }
 });
 
 test("the owner's lines and comments stay as they were, but for the narrowed source", () => {
-  const merged = mergePolicy(POLICIES[1], "d", true).split("\n");
+  const merged = merge(POLICIES[1], true).split("\n");
   const lost = POLICIES[1].split("\n").filter((line) => !merged.includes(line));
   assert.deepEqual(lost, ['\t\t{"src": ["*"], "dst": ["*"], "ip": ["*"]}, /* "*" */', '\t"tests": [],']);
   assert.ok(merged.includes('\t\t{"src": ["autogroup:member"], "dst": ["*"], "ip": ["*"]}, /* "*" */'));
 });
 
 test("a source that covers the edge stops the run and shows its line", () => {
-  assert.throws(() => mergePolicy(POLICIES[1], "d", false), /Line 4 .*"src": \["\*"\].*narrowTailnetWildcard/);
-  assert.throws(() => mergePolicy("{}", "d", false), /has no rules, which allows everything/);
-  for (const source of ["autogroup:tagged", "100.64.0.0/10", "0.0.0.0/0"]) {
-    assert.throws(() => mergePolicy(`{"ACLs": [{"Users": ["${source}"]}]}`, "d", true), /Line 1 .*Narrow that source/);
-  }
+  assert.throws(() => merge(POLICIES[1], false), /Line 4 .*"src": \["\*"\].*narrowTailnetWildcard/);
+  assert.throws(() => merge("{}", false), /has no rules, which allows everything/);
+  const names = `"hosts": {"all": "100.64.0.0/10", "nas": "100.64.0.9"}, "ipsets": {"ipset:a": ["add host:all"], "ipset:b": ["ipset:b", "nas"]}`;
+  const from = (source) => () => merge(`{${names}, "ACLs": [{"Users": ["${source}"]}]}`, true);
+  const wide = [
+    "autogroup:tagged",
+    "tag:d-edge",
+    "0.0.0.0/0",
+    "100.96.0.0/11",
+    "fd7a:115c:a1e0::/48",
+    "all",
+    "ipset:a",
+  ];
+  for (const source of wide) assert.throws(from(source), /Line 1 .*Narrow that source/, source);
+  for (const source of ["nas", "ipset:b", "10.0.0.0/8", "100.64.7.0/24", "fd00::/16"])
+    assert.doesNotThrow(from(source));
 });
 
 test("our tests make Tailscale refuse a wildcard that is added later", () => {
-  const widened = mergePolicy(POLICIES[0], "d", true).replace("autogroup:member", "*");
+  const widened = merge(POLICIES[0], true).replace("autogroup:member", "*");
   assert.throws(() => compilePolicy(widened), /test\(s\) failed/);
 });

@@ -1,10 +1,11 @@
 /** Merges our entries into the owner's tailnet policy by editing its text, so that their comments and layout stay. */
-import { BlockList, isIPv4 } from "node:net";
+import { BlockList, isIP } from "node:net";
 import { isDeepStrictEqual } from "node:util";
 import { getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import { Mistakes } from "../../agent/profile/mistakes.ts";
 import type { Role } from "../keys.ts";
 import { PORTS } from "../ports.ts";
+import type { Settings } from "../settings.ts";
 
 const MEMBERS = "autogroup:member";
 
@@ -47,21 +48,37 @@ function ensure(
   return present(node) ? policy : prepend(policy, node, item, "\t\t");
 }
 
+function holds(node: Node, entry: object): boolean {
+  return isDeepStrictEqual({ ...getNodeValue(node) }, entry);
+}
+
 function ensureEntry(policy: string, section: string, entry: object): string {
-  const same = (node: Node): boolean => isDeepStrictEqual({ ...getNodeValue(node) }, entry);
+  const same = (node: Node): boolean => holds(node, entry);
   return ensure(policy, section, "[]", JSON.stringify(entry), ({ children = [] }) => children.some(same));
 }
 
-function coversEveryDevice(source: string): boolean {
+/** A range of more than 256 tailnet addresses, in which a new edge may well land. */
+function isWideRange(source: string): boolean {
   const [network = "", bits] = source.split("/");
-  if (!bits || !isIPv4(network)) return ["*", "autogroup:tagged", "autogroup:danger-all"].includes(source);
-  const range = new BlockList();
-  range.addSubnet(network, Number(bits));
-  return range.check("100.64.0.1") && range.check("100.127.255.254");
+  if (!bits || !isIP(network)) return false;
+  const [family, tailnet, tailnetBits, narrow] =
+    isIP(network) === 4 ? (["ipv4", "100.64.0.0", 10, 24] as const) : (["ipv6", "fd7a:115c:a1e0::", 48, 120] as const);
+  const wider = new BlockList();
+  wider.addSubnet(network, Math.min(Number(bits), tailnetBits), family);
+  return Number(bits) < narrow && wider.check(tailnet, family);
+}
+
+/** Follows the names that the policy defines under `hosts` and `ipsets`. */
+function coversEdge(source: string, edge: string, root: Node, followed: string[] = []): boolean {
+  const name = source.replace(/^(add +)?(host:)?/, "");
+  if (["*", "autogroup:tagged", "autogroup:danger-all", edge].includes(name) || isWideRange(name)) return true;
+  const meaning = member(member(root, "hosts"), name) ?? member(member(root, "ipsets"), name);
+  if (!meaning || followed.includes(name)) return false;
+  return (meaning.children ?? [meaning]).some(({ value }) => coversEdge(value, edge, root, [...followed, name]));
 }
 
 /** Rules only ever add access, so one whose source covers the edge would let it in wherever that rule leads. */
-function closeToEdge(policy: string, mayNarrow: boolean): string {
+function closeToEdge(policy: string, edge: string, ourGrant: object, mayNarrow: boolean): string {
   const root = parse(policy);
   const sections = [member(root, "acls"), member(root, "grants")];
   const consent = `Set narrowTailnetWildcard to true to have it narrowed to ${MEMBERS}, which leaves out your tagged devices.`;
@@ -71,8 +88,9 @@ function closeToEdge(policy: string, mayNarrow: boolean): string {
   }
   const sources = sections
     .flatMap((section) => section?.children ?? [])
+    .filter((rule) => !holds(rule, ourGrant))
     .flatMap((rule) => (member(rule, "src") ?? member(rule, "users"))?.children ?? [])
-    .filter(({ value }) => coversEveryDevice(value));
+    .filter(({ value }) => coversEdge(value, edge, root));
   const obstacles = sources
     .filter(({ value }) => !(mayNarrow && value === "*"))
     .map(({ offset, value }) => {
@@ -86,16 +104,24 @@ function closeToEdge(policy: string, mayNarrow: boolean): string {
     .reduce((text, { offset, length }) => `${text.slice(0, offset)}"${MEMBERS}"${text.slice(offset + length)}`, policy);
 }
 
-/** The edge may reach the secretary's port, and the office Ergo's. The tests make Tailscale refuse more. */
-export function mergePolicy(original: string, name: string, mayNarrow: boolean): string {
+/** The edge may reach the secretary's port, and the office Ergo's. The tests make Tailscale refuse a later wildcard. */
+export function mergePolicy(
+  original: string,
+  { name, sshPort, narrowTailnetWildcard }: Pick<Settings, "name" | "sshPort" | "narrowTailnetWildcard">,
+): string {
   const [edge, office] = [tagOf(name, "edge"), tagOf(name, "office")];
-  let policy = closeToEdge(original, mayNarrow);
+  const grant = (from: string, to: string, port: number): object => ({ src: [from], dst: [to], ip: [`tcp:${port}`] });
+  let policy = closeToEdge(original, edge, grant(edge, office, PORTS.secretary), narrowTailnetWildcard);
   for (const [from, to, port] of [
     [office, edge, PORTS.irc],
     [edge, office, PORTS.secretary],
   ] as const) {
-    policy = ensureEntry(policy, "tests", { src: from, accept: [`${to}:${port}`], deny: [`${to}:22`, `${to}:443`] });
-    policy = ensureEntry(policy, "grants", { src: [from], dst: [to], ip: [`tcp:${port}`] });
+    policy = ensureEntry(policy, "tests", {
+      src: from,
+      accept: [`${to}:${port}`],
+      deny: [`${to}:${sshPort}`, `${to}:443`],
+    });
+    policy = ensureEntry(policy, "grants", grant(from, to, port));
     policy = ensure(policy, "tagOwners", "{}", `"${from}": ["autogroup:admin"]`, (owners) =>
       Boolean(member(owners, from)),
     );

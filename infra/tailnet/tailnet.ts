@@ -13,14 +13,22 @@ import type { Found } from "../survey.ts";
 import { mergePolicy, tagOf } from "./policy.ts";
 import type { Removal } from "./remove-devices.ts";
 
-export async function surveyTailnet({ name, narrowTailnetWildcard }: Settings, clouds: Clouds): Promise<string> {
-  return mergePolicy((await tailscale.getAcl(clouds.tailscale)).hujson, name, narrowTailnetWildcard);
+export async function surveyTailnet(settings: Settings, clouds: Clouds): Promise<string> {
+  return mergePolicy((await tailscale.getAcl(clouds.tailscale)).hujson, settings);
 }
 
 /** This resource is the whole policy, which is why it is written from what was read moments before. */
-export function writePolicy({ policy }: Found, clouds: Clouds): tailscale.Acl {
+export function writePolicy(settings: Settings, { policy }: Found, clouds: Clouds): tailscale.Acl {
   const args = { acl: policy, overwriteExistingContent: true };
-  return new tailscale.Acl("policy", args, { ...clouds.tailscale, retainOnDelete: true });
+  const written = new tailscale.Acl("policy", args, { ...clouds.tailscale, retainOnDelete: true });
+  // The engine compares with its state, and so writes nothing if the owner has put back the policy that we first read.
+  written.id.apply(async () => {
+    if (pulumi.runtime.isDryRun()) return;
+    const { hujson } = await tailscale.getAcl(clouds.tailscale);
+    if (mergePolicy(hujson, settings) === hujson) return;
+    await pulumi.log.error("The tailnet's policy was changed outside Pulumi. Run `pulumi up --refresh`.", written);
+  });
+  return written;
 }
 
 function removeDevicesOnDestroy(

@@ -19,17 +19,17 @@ trap 'gpgconf --kill all; rm -rf "$work"' EXIT
 rm -rf "$out"
 gpg --quiet --batch --passphrase '' --quick-generate-key Rehearsal ed25519 sign never 2>/dev/null
 
-# publish NAME PACKAGE
+# publish NAME PACKAGE...
 publish() {
-  local list=main/binary-amd64/Packages
+  local file list=main/binary-amd64/Packages
   mkdir -p "$out/$1/dists/trixie/${list%/*}"
-  cp "$2" "$out/$1/package.deb"
+  cp "${@:2}" "$out/$1/"
   gpg --export >"$out/$1/trixie.noarmor.gpg"
   cd "$out/$1/dists/trixie"
-  {
-    dpkg-deb --field "$2"
-    printf 'Filename: package.deb\nSize: %s\nSHA256: %s\n' "$(wc -c <"$2")" "$(sha256sum <"$2" | cut -c 1-64)"
-  } >$list
+  for file in "${@:2}"; do
+    dpkg-deb --field "$file"
+    printf 'Filename: %s\nSize: %s\nSHA256: %s\n\n' "${file##*/}" "$(wc -c <"$file")" "$(sha256sum <"$file" | cut -c 1-64)"
+  done >$list
   printf 'Origin: %s\nCodename: trixie\nComponents: main\nArchitectures: amd64\nDate: %s\nSHA256:\n %s %s %s\n' \
     "${1^}" "$(date -Ru -d yesterday)" "$(sha256sum <$list | cut -c 1-64)" "$(wc -c <$list)" $list | gpg --quiet --clearsign >InRelease
 }
@@ -45,16 +45,19 @@ PORT=41641
 FLAGS=--no-logs-no-support
 TS_DISABLE_PORTMAPPER=true
 EOF
-install -D -m 644 /dev/stdin "$package/DEBIAN/control" <<EOF
-Package: tailscale
+gpg --export | install -D -m 644 /dev/stdin "$work/tailscale-archive-keyring/usr/share/keyrings/tailscale-archive-keyring.gpg"
+for name in tailscale tailscale-archive-keyring; do
+  install -D -m 644 /dev/stdin "$work/$name/DEBIAN/control" <<EOF
+Package: $name
 Version: ${source##*@v}
 Architecture: amd64
 Depends: iptables
 Maintainer: The rehearsal
 Description: Tailscale, built from its Go module
 EOF
-dpkg-deb --root-owner-group -Znone --build "$package" "$work/tailscale.deb" >/dev/null
+  dpkg-deb --root-owner-group -Znone --build "$work/$name" "$work/$name.deb" >/dev/null
+done
 
-publish tailscale "$work/tailscale.deb"
+publish tailscale "$work"/*.deb
 publish debian "$TOOLS/image/ergochat.deb"
 echo "$stamp" >"$out/stamp"

@@ -43,7 +43,9 @@ export class Cloudflare implements StandIn {
     "cloudflare:index/getZones:getZones": ({ name }: Properties) => ({ results: name === ZONE.name ? [ZONE] : [] }),
     "cloudflare:index/getIpRanges:getIpRanges": () => CLOUDFLARE_RANGES,
     "cloudflare:index/getDnsRecords:getDnsRecords": (args: Properties) => ({
-      results: this.records.all.filter(({ name }) => name === (inZone(args).name as { exact: string }).exact),
+      results: this.records.all.filter(
+        ({ name, type }) => name === (inZone(args).name as { exact: string }).exact && type === (args.type ?? type),
+      ),
     }),
     "cloudflare:index/getRulesets:getRulesets": (args: Properties) => ({
       rulesets: [

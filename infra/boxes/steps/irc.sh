@@ -17,6 +17,10 @@ resolves_here() {
 }
 within 300 resolves_here || fail "$IRC_NAME does not lead to this server. Is the zone active on Cloudflare's name servers?"
 
+# certbot would keep a good certificate from another authority, such as Let's Encrypt's staging one.
+renewal=/etc/letsencrypt/renewal/irc.conf
+if [ -e $renewal ] && ! grep -qxF "server = $ACME_DIRECTORY" $renewal; then certbot delete --non-interactive --cert-name irc; fi
+
 # This orders nothing while the certificate that we have is good.
 certbot certonly --non-interactive --quiet --agree-tos --register-unsafely-without-email --server "$ACME_DIRECTORY" \
   --standalone --cert-name irc --domain "$IRC_NAME" --keep-until-expiring --renew-with-new-domains \

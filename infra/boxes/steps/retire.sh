@@ -15,7 +15,7 @@ for unit in doorman.service doorman-mirror.timer doorman-mirror.service ergochat
 done
 ufw delete allow "$IRC_PORT/tcp"
 
-for package in ergochat tailscale; do
+for package in ergochat tailscale tailscale-archive-keyring; do
   if installed $package; then apt-get purge -qq $package; fi
 done
 

@@ -8,7 +8,8 @@ if ! installed tailscale; then
   curl -fsS --max-time 60 --retry 5 --retry-all-errors -o $keyring "$PACKAGES_URL/trixie.noarmor.gpg" ||
     fail "Could not fetch the signing key of $PACKAGES_URL."
   echo "deb [signed-by=$keyring] $PACKAGES_URL trixie main" >/etc/apt/sources.list.d/tailscale.list
-  install_packages tailscale
+  # The second keeps the signing key current.
+  install_packages tailscale tailscale-archive-keyring
 fi
 systemctl enable --quiet --now tailscaled
 
