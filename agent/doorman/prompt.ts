@@ -1,16 +1,11 @@
 import type { Evidence } from "./evidence.ts";
 import { findExcerpts, type Knowledge } from "./knowledge.ts";
-import { ciStatement, contactStatement, languageStatement, projectStatement, testStatement } from "./statements.ts";
+import { contactStatement, factStatements, projectStatement } from "./statements.ts";
 
 const MAX_LINE_CHARACTERS = 160;
 
 export function systemPrompt({ profile, mirrors }: Knowledge, evidence: Evidence): string {
-  const facts = mirrors.flatMap((mirror) => [
-    languageStatement(mirror),
-    testStatement(mirror, evidence),
-    ciStatement(mirror, evidence),
-    `${mirror.name} was last changed on ${mirror.facts.committedOn}.`,
-  ]);
+  const facts = mirrors.flatMap((mirror) => Object.values(factStatements(mirror, evidence)));
   return evidence.show(`You are the doorman of ${profile.name}'s portfolio: an AI that answers visitors in a chat.
 Answer from the profile, facts and excerpts that you are given, and say so when they do not hold the answer.
 Write at most four short sentences of plain text, each on its own line, without Markdown.

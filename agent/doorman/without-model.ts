@@ -1,6 +1,6 @@
 import { Evidence } from "./evidence.ts";
 import { findExcerpts, type Knowledge, mentioned, mirrorsFor } from "./knowledge.ts";
-import { ciStatement, contactStatement, languageStatement, projectStatement, testStatement } from "./statements.ts";
+import { contactStatement, factStatements, projectStatement } from "./statements.ts";
 
 const MAX_LINES = 8;
 
@@ -14,12 +14,12 @@ const ABOUT_ONE = /\b(tell me|what is|what's|describe)\b/i;
 /** Serves the keyless demo, a spent budget and an unreachable office alike. */
 export async function answerWithoutModel(question: string, { profile, mirrors }: Knowledge): Promise<string[]> {
   const evidence = new Evidence(mirrors);
-  const subjects = mirrorsFor(question, mirrors);
+  const subjects = mirrorsFor(question, mirrors).map((mirror) => factStatements(mirror, evidence));
   const lines: string[] = [];
-  if (ABOUT_LANGUAGES.test(question)) lines.push(...subjects.map(languageStatement));
-  if (ABOUT_TESTS.test(question)) lines.push(...subjects.map((mirror) => testStatement(mirror, evidence)));
+  if (ABOUT_LANGUAGES.test(question)) lines.push(...subjects.flatMap(({ languages }) => languages ?? []));
+  if (ABOUT_TESTS.test(question)) lines.push(...subjects.flatMap(({ tests }) => tests ?? []));
   if (ABOUT_TESTS.test(question) || ABOUT_CI.test(question)) {
-    lines.push(...subjects.map((mirror) => ciStatement(mirror, evidence)));
+    lines.push(...subjects.flatMap(({ ci }) => ci ?? []));
   }
   if (ABOUT_CONTACT.test(question)) lines.push(contactStatement(profile));
   if (lines.length === 0 && ABOUT_PROJECTS.test(question)) lines.push(...profile.projects.map(projectStatement));
