@@ -49,7 +49,8 @@ function readSettings(given: Record<string, unknown>, stack: Stack, mistakes: st
   return settings;
 }
 
-function conflicts({ hostname, ircHostname, nick, ownerNick, model, prices }: Partial<Settings>): string[] {
+function conflicts(settings: Partial<Settings>): string[] {
+  const { hostname, ircHostname, nick, ownerNick, model, investigationModel, prices } = settings;
   const nicks = Object.entries({ nick, ownerNick }).filter(([, value]) =>
     RESERVED_NICKS.includes(`${value}`.toLowerCase()),
   );
@@ -57,10 +58,10 @@ function conflicts({ hostname, ircHostname, nick, ownerNick, model, prices }: Pa
     hostname && hostname === ircHostname && "ircHostname must differ from hostname: Cloudflare cannot proxy IRC.",
     nick && nick.toLowerCase() === ownerNick?.toLowerCase() && "nick and ownerNick must differ.",
     ...nicks.map(([key, value]) => `${key} cannot be ${value}, which is taken.`),
-    model &&
-      prices &&
-      !Object.hasOwn({ ...LIST_PRICES, ...prices }, model) &&
-      `model ${model} needs an entry in prices.`,
+    ...Object.entries({ model, investigationModel }).map(
+      ([key, id]) =>
+        id && prices && !Object.hasOwn({ ...LIST_PRICES, ...prices }, id) && `${key} ${id} needs an entry in prices.`,
+    ),
   ].filter((conflict): conflict is string => Boolean(conflict));
 }
 

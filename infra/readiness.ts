@@ -3,6 +3,7 @@ import type { Socket } from "node:net";
 import WebSocket from "ws";
 import { LOBBY, SOCKET_PATH } from "../agent/contract/chat.ts";
 import type { GatewayAccess } from "../agent/contract/gateway.ts";
+import type { DoormanConfig } from "../agent/doorman/main.ts";
 import { visit } from "./ergo/session.ts";
 import { Hopeless } from "./waiting.ts";
 
@@ -46,10 +47,14 @@ export async function secretaryIsIn(gateway: GatewayAccess): Promise<void> {
   if (!health.inBackoffice) throw new Error(`The secretary is not in its channel: ${JSON.stringify(health)}`);
 }
 
-export async function modelIsReachable(gateway: GatewayAccess, model: string): Promise<void> {
+export async function modelsAreReachable({ gateway, model, investigationModel }: DoormanConfig): Promise<void> {
+  for (const id of [model, investigationModel]) await modelIsReachable(gateway, id);
+}
+
+async function modelIsReachable(gateway: GatewayAccess, model: string): Promise<void> {
   const messages = [{ role: "user", content: "Hello" }];
   const response = await callGateway(gateway, "/v1/messages/count_tokens", { model, messages });
   if (response.ok) return;
   const { error } = (await response.json()) as { error: { message: string } };
-  throw /answered 40\d/.test(error.message) ? new Hopeless(error.message) : new Error(error.message);
+  throw new (/answered 40\d/.test(error.message) ? Hopeless : Error)(`For ${model}: ${error.message}`);
 }

@@ -43,6 +43,11 @@ function json<T extends z.ZodType>(schema: T) {
   );
 }
 
+function whole(least: number, most: number) {
+  const message = `must be a whole number from ${least} to ${most}`;
+  return number(/^\d+$/, message).refine((value) => least <= value && value <= most, message);
+}
+
 const dollars = number(/^\$?\d{1,6}(\.\d{1,4})?$/, "must be an amount of dollars, such as 2 or 0.50");
 const price = dollars.refine((amount) => amount >= 0.001, "must be at least 0.001");
 const sshKeys = z
@@ -56,6 +61,14 @@ export const AgentSettings = z.strictObject({
   nick: nick.default("doorman").describe("The doorman's IRC nick."),
   ownerNick: nick.default("owner").describe("The owner's IRC account."),
   model: text.default("claude-haiku-4-5").describe("The model that answers visitors."),
+  investigationModel: text.default("claude-sonnet-4-6").describe("The model that takes over when files must be read."),
+  modelTimeoutSeconds: whole(1, 40)
+    .default(20)
+    .describe("How long a model may be silent. An investigation gets three times this."),
+  actionsPerHour: whole(0, 10_000).default(10).describe("Investigations and hand-offs in an hour, for one address."),
+  siteActionsPerHour: whole(0, 10_000).default(60).describe("The same for all visitors together."),
+  maxConversations: whole(1, 5000).default(2000).describe("How many visitors the doorman keeps in mind at once."),
+  keepDays: whole(1, 3650).default(90).describe("How long transcripts and the audit trail are kept."),
   prices: json(z.record(z.string(), z.strictObject({ input: price, output: price })))
     .default({})
     .describe("Dollars per million tokens, as `{model: {input, output}}`. Haiku 4.5 and Sonnet 4.6 are built in."),

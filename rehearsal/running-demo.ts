@@ -1,12 +1,15 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { after } from "node:test";
 import { Session } from "../infra/ergo/session.ts";
+import { deriveKeys } from "../infra/keys.ts";
 import { Hopeless, waitFor } from "../infra/waiting.ts";
 import { listen } from "../scripts/demo/listening.ts";
+import { queryStore } from "./query-store.ts";
 import { scratch } from "./scratch.ts";
 import { ScriptedModel } from "./scripted-model.ts";
 import { API_KEY } from "./stand-ins.ts";
@@ -20,6 +23,10 @@ export interface RunningDemo {
   ircPort: number;
   state: string;
   visitor(nick?: string): Promise<Session>;
+  /** Logged in to the owner's account, and in #backoffice. */
+  owner(): Promise<Session>;
+  /** Reads the secretary's database. */
+  query(sql: string, ...values: string[]): Record<string, unknown>[];
   stop(): Promise<void>;
 }
 
@@ -59,5 +66,13 @@ export async function runDemo(
   });
   const ircPort = Number(port);
   const visitor = (nick?: string): Promise<Session> => new Session(connect(ircPort, "127.0.0.1")).register(nick);
-  return { child, output: () => output, site, ircPort, state, visitor, stop };
+  const owner = async (): Promise<Session> => {
+    const password = deriveKeys(readFileSync(join(state, "root-secret"), "utf8"), 1).ircPassword("owner");
+    const session = await visitor();
+    await session.command(`NS IDENTIFY owner ${password}`, "JOIN #backoffice");
+    return session;
+  };
+  const query = (sql: string, ...values: string[]): Record<string, unknown>[] =>
+    queryStore(join(state, "secretary.db"), sql, ...values);
+  return { child, output: () => output, site, ircPort, state, visitor, owner, query, stop };
 }

@@ -1,31 +1,36 @@
+import { once } from "node:events";
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { json } from "node:stream/consumers";
-import { z } from "zod";
+import { MODELS, PromptCache, parseRequest, type Request, signatureOf, type Usage } from "./model-rules.ts";
 
-const text = z.union([
-  z.string().min(1),
-  z.array(z.object({ type: z.literal("text"), text: z.string().min(1) })).min(1),
-]);
-const Request = z.strictObject({
-  model: z.string(),
-  system: text.optional(),
-  messages: z
-    .array(z.strictObject({ role: z.enum(["user", "assistant"]), content: text }))
-    .refine((messages) => messages.at(-1)?.role === "user", "the conversation must end with a user message"),
-  max_tokens: z.int().positive().optional(),
-  stream: z.boolean().optional(),
-});
-export type Request = z.infer<typeof Request>;
+export type Reply =
+  | { status: number }
+  | {
+      text?: string;
+      tools?: { name: string; input: object }[];
+      /** After the text, the stream ends without its usage, goes silent, or reports that the API is overloaded. */
+      fault?: "cut" | "stall" | "overloaded";
+      /** After the text, the stream waits for this, and then goes on with what it gives. */
+      rest?: Promise<string>;
+    };
 
-/** `cut` ends a stream before its usage, and `status` fails the request. */
-export type Reply = { text: string; cut?: boolean } | { status: number };
+type Block = Record<string, unknown> & { type: string };
 
-const MODELS = ["claude-haiku-4-5", "claude-sonnet-4-6"];
+const ERROR_TYPES: Record<number, string> = {
+  401: "authentication_error",
+  404: "not_found_error",
+  529: "overloaded_error",
+};
+
+/** All the text of a request, as the model would read it. */
+export function textOf(value: unknown): string {
+  return typeof value === "object" && value ? Object.values(value).map(textOf).join("\n") : String(value);
+}
 
 /** Knows nothing: it can only repeat a figure and a reference that it finds in the request. */
 export function repeatTestFacts({ system }: Request): Reply {
   const [, count, files, reference] =
-    /declares (\d+) tests? in (\d+) files?.* See (\S+:\d+)/.exec(String(system)) ?? [];
+    /declares (\d+) tests? in (\d+) files?.*? See (\S+:\d+)/.exec(textOf(system)) ?? [];
   if (!count) return { text: "I was given no facts about tests." };
   return { text: `I count **${count} tests** in ${files} files.\nOne starts at \`${reference}\`.` };
 }
@@ -34,71 +39,127 @@ export function repeatTestFacts({ system }: Request): Reply {
 export class ScriptedModel {
   script: (request: Request) => Reply | Promise<Reply> = repeatTestFacts;
   /** The calls that would have been billed. */
-  readonly calls: { request: Request; usage: { input_tokens: number; output_tokens: number } }[] = [];
+  readonly calls: { request: Request; usage: Usage }[] = [];
+  /** Why each malformed request was refused. */
+  readonly complaints: string[] = [];
   freeCalls = 0;
   #key: string;
+  #cache = new PromptCache();
 
   constructor(key: string) {
     this.#key = key;
   }
 
+  /** What the calls so far come to at list prices, in billionths of a dollar. */
+  get billed(): number {
+    return this.calls.reduce((sum, { request, usage }) => {
+      const { input = 0, output = 0 } = MODELS[request.model] ?? {};
+      const read = usage.input_tokens + 1.25 * usage.cache_creation_input_tokens + 0.1 * usage.cache_read_input_tokens;
+      return sum + Math.round(1000 * (read * input + usage.output_tokens * output));
+    }, 0);
+  }
+
   listener: RequestListener = (request, response) => {
-    this.#serve(request, response).catch((error) => refuse(response, 400, String(error)));
+    this.#serve(request, response).catch((error) => {
+      this.complaints.push(String(error));
+      refuse(response, 400, String(error));
+    });
   };
 
   async #serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     if (incoming.headers.authorization !== `Bearer ${this.#key}`) return refuse(response, 401, "invalid API key");
     if (!incoming.headers["anthropic-version"]) return refuse(response, 400, "anthropic-version: header is required");
-    const request = Request.parse(await json(incoming));
-    if (!MODELS.includes(request.model)) return refuse(response, 404, `model: ${request.model}`);
-    const input_tokens = Math.ceil(JSON.stringify(request).length / 4);
+    const request = parseRequest(await json(incoming));
+    if (!Object.hasOwn(MODELS, request.model)) return refuse(response, 404, `model: ${request.model}`);
     if (incoming.url === "/v1/messages/count_tokens") {
       this.freeCalls++;
-      return void response.end(JSON.stringify({ input_tokens }));
+      return void response.end(JSON.stringify({ input_tokens: new PromptCache().count(request).input_tokens }));
     }
     if (incoming.url !== "/v1/messages") return refuse(response, 404, "Not found");
     if (!request.max_tokens) return refuse(response, 400, "max_tokens: Field required");
 
     const reply = await this.script(request);
     if ("status" in reply) return refuse(response, reply.status, "Scripted failure");
-    const text = reply.text.slice(0, request.max_tokens * 4);
-    const usage = { input_tokens, output_tokens: Math.ceil(text.length / 4) };
-    const stop_reason = text === reply.text ? "end_turn" : "max_tokens";
+    const text = (reply.text ?? "").slice(0, request.max_tokens * 4);
+    const isWhole = text === (reply.text ?? "");
+    const tools = isWhole ? (reply.tools ?? []) : [];
+    const output_tokens = Math.min(Math.ceil((text.length + textOf(tools).length) / 4), request.max_tokens);
+    const usage = { ...this.#cache.count(request), output_tokens };
+    const number = this.calls.push({ request, usage });
+    const content: Block[] = [
+      ...(MODELS[request.model]?.thinks
+        ? [{ type: "thinking", thinking: "Hm.", signature: signatureOf(request, request.messages.length) }]
+        : []),
+      ...(text ? [{ type: "text", text, citations: null }] : []),
+      ...tools.map((tool, index) => ({
+        type: "tool_use",
+        id: `toolu_${number}_${index}`,
+        ...tool,
+        caller: { type: "direct" },
+      })),
+    ];
+    const stop_reason = !isWhole ? "max_tokens" : tools.length > 0 ? "tool_use" : "end_turn";
     const message = {
-      id: `msg_${this.calls.push({ request, usage })}`,
+      id: `msg_${number}`,
       type: "message",
       role: "assistant",
       model: request.model,
+      content,
+      stop_reason,
+      usage,
     };
-    if (!request.stream)
-      return void response.end(JSON.stringify({ ...message, content: [{ type: "text", text }], stop_reason, usage }));
-
-    const send = (type: string, data: object = {}): boolean =>
-      response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
-    response.writeHead(200, { "content-type": "text/event-stream" });
-    send("message_start", { message: { ...message, content: [], usage: { input_tokens, output_tokens: 1 } } });
-    send("content_block_start", { index: 0, content_block: { type: "text", text: "" } });
-    send("ping");
-    for (const piece of text.match(/.{1,7}/gsu) ?? [])
-      send("content_block_delta", { index: 0, delta: { type: "text_delta", text: piece } });
-    if (!reply.cut) {
-      send("content_block_stop", { index: 0 });
-      send("message_delta", {
-        delta: { stop_reason },
-        usage: { input_tokens: null, output_tokens: usage.output_tokens },
-      });
-      send("message_stop");
-    }
-    response.end();
+    if (request.stream) await stream(response, message, reply);
+    else response.end(JSON.stringify(message));
   }
 }
 
+function inPieces(text: string): string[] {
+  return text.match(/.{1,7}/gsu) ?? [];
+}
+
+async function stream(
+  response: ServerResponse,
+  { content, stop_reason, usage, ...head }: { content: Block[]; stop_reason: string; usage: Usage },
+  { fault, rest }: Exclude<Reply, { status: number }>,
+): Promise<void> {
+  const send = (type: string, data: object = {}): boolean =>
+    response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  send("message_start", {
+    message: { ...head, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } },
+  });
+  send("ping");
+  for (const [index, block] of content.entries()) {
+    const delta = (type: string, field: string, whole: unknown): void => {
+      for (const piece of inPieces(String(whole)))
+        send("content_block_delta", { index, delta: { type, [field]: piece } });
+    };
+    const empty = { text: { text: "" }, tool_use: { input: {} }, thinking: { thinking: "", signature: "" } }[
+      block.type
+    ];
+    send("content_block_start", { index, content_block: { ...block, ...empty } });
+    if (block.type === "tool_use") delta("input_json_delta", "partial_json", JSON.stringify(block.input));
+    if (block.type === "thinking") {
+      delta("thinking_delta", "thinking", block.thinking);
+      send("content_block_delta", { index, delta: { type: "signature_delta", signature: block.signature } });
+    }
+    if (block.type === "text") delta("text_delta", "text", block.text);
+    if (block.type === "text" && rest) delta("text_delta", "text", await rest);
+    if (!fault) send("content_block_stop", { index });
+  }
+  if (fault === "stall") await once(response, "close");
+  if (fault === "overloaded") send("error", { error: { type: "overloaded_error", message: "Scripted failure" } });
+  if (!fault) {
+    send("message_delta", {
+      delta: { stop_reason },
+      usage: { input_tokens: null, output_tokens: usage.output_tokens },
+    });
+    send("message_stop");
+  }
+  response.end();
+}
+
 function refuse(response: ServerResponse, status: number, message: string): void {
-  const types: Record<number, string> = {
-    401: "authentication_error",
-    404: "not_found_error",
-    529: "overloaded_error",
-  };
-  const error = { type: types[status] ?? "invalid_request_error", message };
+  const error = { type: ERROR_TYPES[status] ?? "invalid_request_error", message };
   response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify({ type: "error", error }));
 }

@@ -7,14 +7,18 @@ export const SECRETARY_NICK = "secretary";
 /** Unlike any path of the owner's, because Cloudflare's free rate limit matches it on every host name in the zone. */
 export const SOCKET_PATH = "/doorman-irc";
 
-/** On a TAGMSG to the doorman: asks for its greeting. */
+/** On a TAGMSG to the doorman: asks for its greeting. A value of 32 or more hex digits names a visit, to resume it. */
 export const HELLO_TAG = "+doorman/hello";
 /** On a question: asks for the answer from facts and search, which costs nothing. */
 export const NO_MODEL_TAG = "+doorman/no-model";
 /** On a line of the greeting: its text is a question that the visitor might ask. */
 export const SUGGESTION_TAG = "+doorman/suggestion";
+/** On a NOTICE: its text says what the doorman is doing, and is stale once the next line comes. */
+export const STATUS_TAG = "+doorman/status";
 /** "active" while the doorman works on an answer, and "done" after its last line. */
 export const TYPING_TAG = "+typing";
 
 /** The text that fits in one IRC line beside the longest sender and target that our Ergo allows. */
 export const LINE_BYTES = 400;
+/** The most of one question, however many lines it takes. */
+export const QUESTION_CHARACTERS = 2000;

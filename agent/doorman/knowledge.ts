@@ -1,5 +1,6 @@
+import { statSync } from "node:fs";
 import type { Profile } from "../profile/profile.ts";
-import type { Mirror } from "./repositories/catalog.ts";
+import { catalogFile, type Mirror, readCatalog } from "./repositories/catalog.ts";
 import { type Hit, search } from "./repositories/search.ts";
 
 /** All that the doorman can answer from. */
@@ -8,7 +9,24 @@ export interface Knowledge {
   mirrors: Mirror[];
 }
 
-const EXCERPTS = 3;
+const LOOK_EVERY_MS = 30_000;
+
+/** Gives the knowledge as of the mirror job's last run, and passes on that run's problems. */
+export function watchKnowledge(profile: Profile, folder: string, report: (problem: string) => void): () => Knowledge {
+  let knowledge: Knowledge = { profile, mirrors: [] };
+  let readAsOf: number | undefined;
+  const current = (): Knowledge => {
+    const changedAt = statSync(catalogFile(folder), { throwIfNoEntry: false })?.mtimeMs;
+    if (changedAt !== readAsOf) {
+      const { mirrors, problems } = readCatalog(folder);
+      [knowledge, readAsOf] = [{ profile, mirrors }, changedAt];
+      problems.forEach(report);
+    }
+    return knowledge;
+  };
+  setInterval(current, LOOK_EVERY_MS);
+  return current;
+}
 
 export function mentioned<T extends { name: string }>(question: string, things: T[]): T[] {
   const words = (text: string): string =>
@@ -25,10 +43,13 @@ export function mirrorsFor(question: string, mirrors: Mirror[]): Mirror[] {
   return named.length > 0 ? named : mirrors;
 }
 
-export async function findExcerpts(question: string, mirrors: Mirror[]): Promise<{ mirror: Mirror; hit: Hit }[]> {
-  const found = [];
-  for (const mirror of mirrorsFor(question, mirrors)) {
-    found.push(...(await search(mirror, question, EXCERPTS)).map((hit) => ({ mirror, hit })));
-  }
-  return found.sort((a, b) => b.hit.score - a.hit.score).slice(0, EXCERPTS);
+export interface Excerpt {
+  mirror: Mirror;
+  hit: Hit;
+}
+
+export async function findExcerpts(question: string, mirrors: Mirror[], limit: number): Promise<Excerpt[]> {
+  const found: Excerpt[] = [];
+  for (const mirror of mirrors) found.push(...(await search(mirror, question, limit)).map((hit) => ({ mirror, hit })));
+  return found.sort((a, b) => b.hit.score - a.hit.score).slice(0, limit);
 }

@@ -4,6 +4,7 @@ declare module "irc-framework" {
   export interface Line {
     tags: Record<string, string>;
     nick: string;
+    ident: string;
     hostname: string;
     command: string;
     params: string[];
@@ -19,6 +20,7 @@ declare module "irc-framework" {
 
   export class Client extends EventEmitter {
     connect(options: Record<string, unknown>): void;
+    requestCap(name: string): void;
     raw(line: string): void;
     connection: { end(data?: string, hadError?: boolean): void };
   }

@@ -37,7 +37,9 @@ test("the doorman gets in when Ergo starts after it, and again when Ergo restart
     notes: [],
   };
   const doorman = processes.start(join(folder, "doorman.log"), process.execPath, [join(folder, "doorman.cjs")]);
-  doorman.stdin.end(JSON.stringify(doormanConfig(settings, keys, wiring, profile, folder)));
+  doorman.stdin.end(
+    JSON.stringify(doormanConfig(settings, keys, wiring, profile, { mirrors: folder, spool: join(folder, "spool") })),
+  );
   await waitFor("a failed attempt", 60, () => execFileSync("grep", ["ECONNREFUSED", join(folder, "doorman.log")]));
 
   const program = execFileSync(join(import.meta.dirname, "../../scripts/setup/ergo.sh"), { encoding: "utf8" }).trim();

@@ -1,4 +1,5 @@
 import irc, { type Client, type Line } from "irc-framework";
+import { LINE_BYTES } from "../contract/chat.ts";
 import { explain, log } from "../contract/log.ts";
 import { printable, wrap } from "./text.ts";
 
@@ -9,7 +10,7 @@ export interface IrcAccess {
   password: string;
 }
 
-type Tags = Record<string, string>;
+export type Tags = Record<string, string>;
 
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 10_000;
@@ -23,6 +24,8 @@ export class Link {
   readonly nick: string;
   onLine: (line: Line) => void = () => {};
   onLost: () => void = () => {};
+  /** After each entry to or exit from a channel. */
+  onMoved: () => void = () => {};
   #access: IrcAccess;
   #channels: string[];
   #joined = new Set<string>();
@@ -39,12 +42,19 @@ export class Link {
     return this.#joined.size === this.#channels.length;
   }
 
+  isIn(channel: string): boolean {
+    return this.#joined.has(channel);
+  }
+
   connect(): void {
     const { host, port, nick, password } = this.#access;
     const client = new irc.Client();
-    const hangUp = (): void => client.connection.end(undefined, true);
-    const deadline = setTimeout(() => this.present || hangUp(), JOIN_DEADLINE_MS);
+    const watchdog = setInterval(() => {
+      if (this.#joined.size === 0) client.connection.end(undefined, true);
+      else if (!this.present) this.send("JOIN", [this.#channels.join(",")]);
+    }, JOIN_DEADLINE_MS);
     this.#client = client;
+    client.requestCap("draft/multiline");
     client.on("registered", () => {
       // The operator class holds one privilege: no flood delay, which would hold a bot to two lines a second.
       this.send("OPER", [nick, password]);
@@ -57,9 +67,11 @@ export class Link {
     client.on("sasl failed", () => log(`IRC refused the password of ${nick}.`));
     client.on("socket close", (error: unknown) => error && log(`IRC at ${host}:${port}: ${explain(error)}`));
     client.once("close", () => {
-      clearTimeout(deadline);
+      clearInterval(watchdog);
       this.#client = undefined;
+      const wasIn = this.#joined.size > 0;
       this.#joined.clear();
+      if (wasIn) this.onMoved();
       this.onLost();
       setTimeout(() => this.connect(), this.#retryMs);
       this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
@@ -84,8 +96,14 @@ export class Link {
     this.#client?.raw(message.to1459());
   }
 
-  say(target: string, text: string, tags: Tags = {}): void {
-    for (const line of wrap(text)) this.send("PRIVMSG", [target, line], tags);
+  /** `prefix` starts each line that the text takes. */
+  say(target: string, text: string, tags: Tags = {}, prefix = ""): void {
+    const lines = wrap(text, LINE_BYTES - Buffer.byteLength(prefix));
+    for (const line of lines) this.send("PRIVMSG", [target, prefix + line], tags);
+  }
+
+  notice(target: string, text: string, tags: Tags = {}): void {
+    for (const line of wrap(text)) this.send("NOTICE", [target, line], tags);
   }
 
   #receive(line: Line): void {
@@ -94,8 +112,10 @@ export class Link {
       this.#joined.add(channel);
       this.#retryMs = FIRST_RETRY_MS;
       log(`Joined ${channel}.`);
+      this.onMoved();
     } else if (line.command === "KICK" && kicked === this.nick) {
       this.#joined.delete(channel);
+      this.onMoved();
       this.send("JOIN", [channel]);
     }
     try {

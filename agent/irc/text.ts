@@ -22,3 +22,8 @@ export function wrap(text: string, limit: number = LINE_BYTES): string[] {
   }
   return line ? [...lines, line] : lines;
 }
+
+/** At most so many UTF-16 units, with a mark where it was cut, and never half a character. */
+export function clip(text: string, limit: number): string {
+  return (text.length > limit ? `${text.slice(0, limit - 1).replace(/\p{Cs}$/u, "")}…` : text).toWellFormed();
+}

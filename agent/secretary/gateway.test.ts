@@ -28,8 +28,7 @@ async function start(t, { cap = 2, upstream } = {}) {
     return { status: response.status, text: await response.text() };
   };
   const spent = () => store.prepare("SELECT total(spent_nanos) AS spent FROM days").get().spent;
-  const billed = () =>
-    model.calls.reduce((sum, { usage }) => sum + usage.input_tokens * 1000 + usage.output_tokens * 5000, 0);
+  const billed = () => model.billed;
   return { model, call, spent, billed };
 }
 
@@ -43,7 +42,7 @@ test("a call passes through, streamed or not, and is charged what the API billed
 
 test("a stream that is cut stays charged at its worst case", async (t) => {
   const { model, call, spent, billed } = await start(t);
-  model.script = () => ({ text: "x".repeat(400), cut: true });
+  model.script = () => ({ text: "x".repeat(400), fault: "cut" });
   await call({ stream: true });
   assert.ok(spent() > billed());
 });
@@ -77,6 +76,8 @@ test("whatever could cost more than was reserved never reaches the API", async (
     [400, { model: "constructor" }],
     [400, { tools: [{ type: "web_search_20250305", name: "web_search" }] }],
     [400, { speed: "fast" }],
+    [400, { cache_control: { type: "ephemeral", ttl: "1h" } }],
+    [400, { messages: [{ role: "user", content: [{ type: "tool_result", tool_use_id: "a", content: [image] }] }] }],
     [400, { max_tokens: -1 }],
     [400, { messages: [{ role: "user", content: [image] }] }],
     [400, "{"],

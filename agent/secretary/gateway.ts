@@ -5,7 +5,7 @@ import { HttpError, readJson, sendJson } from "./http.ts";
 import type { Ledger } from "./ledger.ts";
 import { usageOf } from "./meter.ts";
 import { costOf, type Price, worstCase } from "./prices.ts";
-import { CountRequest, MessageRequest } from "./request.ts";
+import { CountRequest, MessageRequest, mostInputTokens } from "./request.ts";
 
 export interface Upstream {
   url: string;
@@ -35,7 +35,7 @@ export class Gateway {
     // Written afresh from what was checked, so the API cannot read something that we did not.
     const body = JSON.stringify(message);
     const visitor = String(request.headers[VISITOR_HEADER] ?? "unnamed").slice(0, 64);
-    const worst = worstCase(Buffer.byteLength(body), message.max_tokens, price);
+    const worst = worstCase(mostInputTokens(message, Buffer.byteLength(body)), message.max_tokens, price);
     const call = this.#ledger.reserve(visitor, message.model, worst, new Date());
     if (typeof call === "string") throw new HttpError(402, "This call could pass a spending cap.", call);
 

@@ -20,9 +20,6 @@ export const LIST_PRICES: Record<string, Price> = {
   "claude-sonnet-4-6": { input: 3, output: 15 },
 };
 
-/** Covers the prompt that the API adds unseen. */
-const HIDDEN_TOKENS = 1000;
-
 export function nanos(dollars: number): Nanos {
   return Math.round(dollars * 1e9);
 }
@@ -36,7 +33,8 @@ export function costOf(usage: Usage, price: Price): Nanos {
   return Math.ceil((listed * (usage.inference_geo === "us" ? 11 : 10)) / 1000);
 }
 
-/** The most that a text request can cost: no token is shorter than a byte. */
-export function worstCase(requestBytes: number, maxTokens: number, price: Price): Nanos {
-  return costOf({ input_tokens: requestBytes + HIDDEN_TOKENS, output_tokens: maxTokens, inference_geo: "us" }, price);
+/** The most that so many tokens can cost: all written to the cache, and at the price of US-only inference. */
+export function worstCase(inputTokens: number, outputTokens: number, price: Price): Nanos {
+  const usage = { input_tokens: 0, cache_creation_input_tokens: inputTokens, output_tokens: outputTokens };
+  return costOf({ ...usage, inference_geo: "us" }, price);
 }

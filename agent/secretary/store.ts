@@ -15,6 +15,24 @@ const MIGRATIONS = [
    ) STRICT;
    CREATE INDEX calls_by_visitor ON calls (day, visitor);
    CREATE TABLE days (day TEXT PRIMARY KEY, spent_nanos INTEGER NOT NULL) STRICT;`,
+  `CREATE TABLE records (
+     number INTEGER PRIMARY KEY,
+     id TEXT NOT NULL UNIQUE,
+     day TEXT NOT NULL,
+     at TEXT NOT NULL,
+     visitor TEXT NOT NULL,
+     nick TEXT NOT NULL,
+     conversation TEXT NOT NULL,
+     kind TEXT NOT NULL,
+     text TEXT NOT NULL,
+     tool TEXT,
+     outcome TEXT,
+     ms INTEGER
+   ) STRICT;
+   CREATE INDEX records_by_day ON records (day);
+   CREATE INDEX records_by_conversation ON records (conversation);
+   CREATE TABLE record_bytes (day TEXT, share TEXT, bytes INTEGER NOT NULL, PRIMARY KEY (day, share)) STRICT;
+   CREATE TABLE actions (at_ms INTEGER NOT NULL, visitor TEXT NOT NULL) STRICT;`,
 ];
 
 export function transaction<T>(store: Store, work: () => T): T {

@@ -20,14 +20,18 @@ export function doormanConfig(
   keys: Keys,
   wiring: Wiring,
   profile: Profile,
-  mirrors: string,
+  { mirrors, spool }: { mirrors: string; spool: string },
 ): DoormanConfig {
   return {
     irc: { host: "127.0.0.1", port: wiring.ircPort, ...accountsOf(settings, keys).doorman },
     gateway: { url: `http://${wiring.officeAddress}:${wiring.secretaryPort}`, token: keys.edgeToken },
     model: settings.model,
+    investigationModel: settings.investigationModel,
+    modelTimeoutSeconds: settings.modelTimeoutSeconds,
+    maxConversations: settings.maxConversations,
     profile,
     mirrors,
+    spool,
   };
 }
 
@@ -43,6 +47,8 @@ export function secretaryConfig(
     irc: { host: wiring.edgeAddress, port: wiring.ircPort, ...accountsOf(settings, keys).secretary },
     upstream: { url: settings.modelUrl, apiKey: settings.anthropicKey, prices: { ...LIST_PRICES, ...settings.prices } },
     caps: { day: nanos(settings.dailyCap), month: nanos(settings.monthlyCap) },
+    actions: { visitor: settings.actionsPerHour, site: settings.siteActionsPerHour },
+    keepDays: settings.keepDays,
     database,
   };
 }

@@ -18,6 +18,7 @@ import type { Box } from "./box.ts";
 import { unit } from "./units.ts";
 
 const MIRRORS = "/var/lib/doorman-mirror";
+const SPOOL = "/var/lib/doorman/spool.jsonl";
 const ERGO_FOLDER = "/etc/doorman/ergo";
 
 /** Does nothing now. Every service depends on it, so a destroy always has its script to take them away. */
@@ -100,7 +101,7 @@ export async function installDoorman(
   }
   const { id, copy } = edge.upload(release);
   const files = wiring.apply((wiring) => ({
-    "doorman.json": JSON.stringify(doormanConfig(settings, keys, wiring, profile, MIRRORS)),
+    "doorman.json": JSON.stringify(doormanConfig(settings, keys, wiring, profile, { mirrors: MIRRORS, spool: SPOOL })),
     "mirror.json": JSON.stringify(mirror),
     "doorman.service": unit("doorman.service", { OFFICE_ADDRESS: wiring.officeAddress }),
     "doorman-mirror.service": unit("doorman-mirror.service"),

@@ -18,14 +18,19 @@ export interface ErgoPlan {
 export function renderErgo(plan: ErgoPlan, nicks: Nicks, keys: Keys): Record<"ircd.yaml" | "motd.txt", string> {
   const read = (name: string): string => readFileSync(join(import.meta.dirname, name), "utf8");
   const accounts = accountsOf(nicks, keys);
-  const oper = (role: keyof Accounts, privileges: string): [string, object] => {
+  const oper = (role: keyof Accounts, privileges: string, modes?: string): [string, object] => {
     const salt = `$2a$04$${encodeBase64(keys.ircSalt(role), 16)}`;
     return [
       accounts[role].nick,
-      { class: privileges, hidden: true, password: hashSync(accounts[role].password, salt) },
+      { class: privileges, hidden: true, modes, password: hashSync(accounts[role].password, salt) },
     ];
   };
-  const opers = Object.fromEntries([oper("doorman", "agent"), oper("secretary", "agent"), oper("steward", "steward")]);
+  // The doorman is told of every change of nick, so that a private conversation can follow it.
+  const opers = Object.fromEntries([
+    oper("doorman", "agent", "+s n"),
+    oper("secretary", "agent"),
+    oper("steward", "steward"),
+  ]);
   const config = parseDocument(read("ircd.yaml"));
   config.setIn(["server", "name"], plan.serverName);
   config.setIn(["server", "listeners"], config.createNode(plan.listeners));

@@ -104,10 +104,14 @@ limits:
   kicklen: 390
   topiclen: 390
   # The doorman watches every visitor whom it remembers.
-  monitor-entries: 1000
+  monitor-entries: 5000
   whowas-entries: 100
   chan-list-modes: 100
   registration-messages: 1024
+  # Lets a long or pasted question arrive as one message.
+  multiline:
+    max-bytes: 8192
+    max-lines: 100
 
 fakelag:
   enabled: true

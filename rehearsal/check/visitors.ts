@@ -44,8 +44,7 @@ export async function answersInBrowser(lab: Lab): Promise<void> {
 
   const [call, ...others] = lab.internet.model.calls;
   assert.ok(call && others.length === 0, `The model had ${lab.internet.model.calls.length} calls, not 1`);
-  // Haiku 4.5 costs $1 and $5 a million tokens.
-  const cost = call.usage.input_tokens * 1000 + call.usage.output_tokens * 5000;
+  const cost = lab.internet.model.billed;
   assert.deepEqual(
     (await ledger(lab)).map((row) => row.settled_nanos),
     [cost],

@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
+import type { z } from "zod";
 import { AgentSettings, Settings } from "../../infra/settings.ts";
 import { startDemo } from "./demo.ts";
 import { interruption, Processes } from "./processes.ts";
@@ -10,6 +11,7 @@ interface Options {
   ircPort: number;
   state: string;
   modelUrl: string;
+  set: Record<string, string>;
 }
 
 const ROOT = join(import.meta.dirname, "../..");
@@ -25,6 +27,16 @@ function url(given: string): string {
   return data;
 }
 
+function setting(given: string, earlier: Record<string, string>): Record<string, string> {
+  const [, key = "", value = ""] = /^([^=]*)=(.*)$/s.exec(given) ?? [];
+  const schemas: Record<string, z.ZodType> = AgentSettings.shape;
+  if (!Object.hasOwn(schemas, key))
+    throw new InvalidArgumentError(`Give one of ${Object.keys(schemas).join(", ")}, as key=value.`);
+  const mistake = schemas[key]?.safeParse(value).error?.issues[0];
+  if (mistake) throw new InvalidArgumentError(`${[key, ...mistake.path].join(".")} ${mistake.message}.`);
+  return { ...earlier, [key]: value };
+}
+
 function apiKey(): string | undefined {
   if (!process.env.DOORMAN_API_KEY) return undefined;
   const { data, error } = Settings.shape.anthropicKey.safeParse(process.env.DOORMAN_API_KEY);
@@ -32,8 +44,8 @@ function apiKey(): string | undefined {
   return data;
 }
 
-async function run({ modelUrl, ...options }: Options): Promise<void> {
-  const settings = { ...AgentSettings.parse({ modelUrl }), anthropicKey: apiKey() };
+async function run({ modelUrl, set, ...options }: Options): Promise<void> {
+  const settings = { ...AgentSettings.parse({ modelUrl, ...set }), anthropicKey: apiKey() };
   const processes = new Processes();
   const interrupted = interruption();
   const serve = async (): Promise<void> => {
@@ -61,5 +73,6 @@ export const demoCommand = new Command("demo")
   .option("--irc-port <N>", "the port for IRC clients; 0 picks a free one", port, 6667)
   .option("--state <DIR>", "where the ledger, the mirrors and the logs are kept", ".doorman/demo")
   .option("--model-url <URL>", "the Messages API to call", url, AgentSettings.parse({}).modelUrl)
+  .option("--set <KEY=VALUE>", "an agents' setting from docs/settings.md, such as dailyCap=0.50", setting, {})
   .addHelpText("after", "\nThe model is used only if DOORMAN_API_KEY is set.")
   .action(run);

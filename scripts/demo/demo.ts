@@ -12,7 +12,7 @@ import { renderErgo } from "../../infra/ergo/config.ts";
 import { provision } from "../../infra/ergo/provision.ts";
 import { under, writeFiles } from "../../infra/files.ts";
 import { deriveKeys, type Keys } from "../../infra/keys.ts";
-import { chatSocket, doormanAnswers, modelIsReachable, secretaryIsIn } from "../../infra/readiness.ts";
+import { chatSocket, doormanAnswers, modelsAreReachable, secretaryIsIn } from "../../infra/readiness.ts";
 import type { AgentSettings } from "../../infra/settings.ts";
 import { waitFor } from "../../infra/waiting.ts";
 import { renderSite } from "../../web/site.ts";
@@ -78,7 +78,7 @@ export async function startDemo(
   await waitFor("Ergo", 30, () => provision(ircPort, accountsOf(settings, keys)));
 
   const mirrors = join(state, "mirrors");
-  const doorman = doormanConfig(settings, keys, wiring, profile, mirrors);
+  const doorman = doormanConfig(settings, keys, wiring, profile, { mirrors, spool: join(state, "spool.jsonl") });
   const secretary = secretaryConfig(settings, keys, wiring, join(state, "secretary.db"));
   for (const { location } of repositories.filter(({ kind }) => kind === "remote")) console.log(`Copying ${location}`);
   const [{ problems }, ...releases] = await Promise.all([
@@ -98,7 +98,7 @@ export async function startDemo(
   await waitFor("the secretary", 30, () => secretaryIsIn(doorman.gateway));
   await waitFor("the doorman", 30, () => doormanAnswers(chatSocket(site), settings.nick));
   if (settings.anthropicKey) {
-    await modelIsReachable(doorman.gateway, settings.model).catch(({ message }) =>
+    await modelsAreReachable(doorman).catch(({ message }) =>
       console.error(`${message} Until that is put right, answers come from facts and search.`),
     );
   }

@@ -1,14 +1,15 @@
 /** Runs on the edge at the end of `up`, and tries all that lies behind Cloudflare. */
 import { start } from "../../../agent/contract/start.ts";
 import type { DoormanConfig } from "../../../agent/doorman/main.ts";
-import { chatSocket, doormanAnswers, modelIsReachable, secretaryIsIn } from "../../readiness.ts";
+import { chatSocket, doormanAnswers, modelsAreReachable, secretaryIsIn } from "../../readiness.ts";
 import { waitFor } from "../../waiting.ts";
 
 const [siteName = ""] = process.argv.slice(2);
 
-start(async ({ irc, gateway, model }: DoormanConfig) => {
+start(async (config: DoormanConfig) => {
+  const { irc, gateway } = config;
   await waitFor("the secretary, over the tailnet", 120, () => secretaryIsIn(gateway));
-  await waitFor("the model's API, through the gateway", 90, () => modelIsReachable(gateway, model));
+  await waitFor("the model's API, through the gateway", 90, () => modelsAreReachable(config));
   // Only Cloudflare trusts the origin's certificate.
   const direct = { origin: `https://${siteName}`, servername: siteName, rejectUnauthorized: false };
   await waitFor("an answer through nginx", 90, () =>

@@ -20,7 +20,7 @@ for package in ergochat tailscale tailscale-archive-keyring; do
 done
 
 # certbot's account and certificate stay, so that coming back needs no new order.
-rm -rf /etc/doorman /opt/doorman /home/deploy/releases /var/lib/{doorman-mirror,ergochat,tailscale} \
+rm -rf /etc/doorman /opt/doorman /home/deploy/releases /var/lib/{doorman,doorman-mirror,ergochat,tailscale} \
   /etc/apt/sources.list.d/tailscale.list /usr/local/sbin/doorman-certbot-hook \
   /etc/systemd/system/{doorman.service,doorman-mirror.service,doorman-mirror.timer,ergochat.service.d}
 systemctl daemon-reload

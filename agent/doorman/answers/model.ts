@@ -1,0 +1,67 @@
+import { BaseAnthropic } from "@anthropic-ai/sdk/client";
+import { type Message, type MessageParam, Messages, type Tool } from "@anthropic-ai/sdk/resources/messages";
+import { type GatewayAccess, VISITOR_HEADER } from "../../contract/gateway.ts";
+import type { Speaker } from "./speaker.ts";
+
+export interface ModelSettings {
+  model: string;
+  investigationModel: string;
+  /** How long the model may be silent, before its reply or within it. */
+  modelTimeoutSeconds: number;
+}
+
+/** Has no field that a successor model refuses: no temperature, no forced tool and no prefill. */
+export interface Call {
+  role: "model" | "investigationModel";
+  system: string;
+  tools: Tool[];
+  messages: MessageParam[];
+  maxTokens: number;
+  visitor: string;
+  signal: AbortSignal;
+}
+
+/** The models, as seen through the secretary's gateway. */
+export class Model {
+  #messages: Messages;
+  #settings: ModelSettings;
+
+  constructor({ url, token }: GatewayAccess, settings: ModelSettings) {
+    const timeout = settings.modelTimeoutSeconds * 1000;
+    // The address and the key are always given: left out, the SDK would look for its own.
+    const access = { baseURL: url, apiKey: token, maxRetries: 0, openTelemetry: false } as const;
+    this.#messages = new Messages(new BaseAnthropic({ ...access, timeout, streamIdleTimeout: timeout }));
+    this.#settings = settings;
+  }
+
+  /** How long one answer may take in all. */
+  get deadlineMs(): number {
+    return this.#settings.modelTimeoutSeconds * 3000;
+  }
+
+  /** Streams the reply's text to the speaker, and gives the whole message. Throws if the stream is cut. */
+  async call({ role, system, tools, messages, maxTokens, visitor, signal }: Call, speaker: Speaker): Promise<Message> {
+    const cache_control = { type: "ephemeral" } as const;
+    const stream = this.#messages.stream(
+      {
+        model: this.#settings[role],
+        max_tokens: maxTokens,
+        // The same for every visitor and question, so it is worth caching where it is long enough to be.
+        system: [{ type: "text", text: system, cache_control }],
+        tools,
+        messages,
+        // Only an investigation sends the same messages again.
+        ...(role === "investigationModel" && { cache_control }),
+      },
+      { headers: { [VISITOR_HEADER]: visitor }, signal },
+    );
+    stream.on("text", (text) => speaker.hear(text));
+    let message: Message | undefined;
+    try {
+      message = await stream.finalMessage();
+      return message;
+    } finally {
+      speaker.endReply(message?.stop_reason === "end_turn" || message?.stop_reason === "tool_use");
+    }
+  }
+}

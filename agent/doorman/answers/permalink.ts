@@ -1,0 +1,25 @@
+import type { Cited } from "./evidence.ts";
+
+/** GitHub and Gitea render these, and then have no lines to point at. */
+const RENDERED = /\.(md|markdown|mdx|rst|adoc|org|csv|tsv|ipynb|svg)$/i;
+
+/** The lines' address at the commit, in the form of the host that has them. */
+export function permalink({ mirror: { webUrl, commit }, path, startLine, endLine }: Cited): string | undefined {
+  if (!webUrl) return undefined;
+  const host = new URL(webUrl).hostname;
+  // Chat clients end a link at a bracket or a quote, which encodeURIComponent leaves alone.
+  const file = encodeURIComponent(path.toWellFormed())
+    .replaceAll("%2F", "/")
+    .replace(/[()'*!]/g, (character) => `%${character.charCodeAt(0).toString(16)}`);
+  const to = (joint: string): string => (endLine > startLine ? joint + endLine : "");
+  const asSource = (query: string): string => (RENDERED.test(path) ? query : "");
+  if (/(^|\.)gitlab\./.test(host))
+    return `${webUrl}/-/blob/${commit}/${file}${asSource("?plain=1")}#L${startLine}${to("-")}`;
+  if (/(^|\.)(codeberg|gitea|forgejo)\./.test(host)) {
+    return `${webUrl}/src/commit/${commit}/${file}${asSource("?display=source")}#L${startLine}${to("-L")}`;
+  }
+  if (host === "git.sr.ht")
+    return `${webUrl}/tree/${commit}/item/${file}${asSource("?view-source")}#L${startLine}${to("-")}`;
+  if (host === "bitbucket.org") return `${webUrl}/src/${commit}/${file}#lines-${startLine}${to(":")}`;
+  return `${webUrl}/blob/${commit}/${file}${asSource("?plain=1")}#L${startLine}${to("-L")}`;
+}

@@ -1,0 +1,99 @@
+import { clip } from "../../irc/text.ts";
+import { findExcerpts, type Knowledge, mentioned, mirrorsFor } from "../knowledge.ts";
+import type { Topic } from "../repositories/facts/statements.ts";
+import type { Evidence } from "./evidence.ts";
+import { topicsOf, wantsCall, wantsContact, wantsToLeaveMessage } from "./intents.ts";
+import { plain } from "./markdown.ts";
+import { bestMatches } from "./matching.ts";
+import { contactStatement, factStatements, noteParagraphs, projectStatement } from "./statements.ts";
+
+const MAX_LINES = 8;
+const EXCERPTS = 3;
+const NOTE_CHARACTERS = 380;
+const OFFER = "I can tell you about languages, tests, CI, projects and how to get in touch.";
+
+const PLEASANTRY = /^\W*(hi|hello|hey|good \w+|help|thanks|thank you|ok|okay|bye|what can you do)( there)?\W*$/i;
+const ABOUT_PROJECTS = /\b(projects|portfolio|repositories|repos|(has|have|did) \S+ (built|build|made|make|worked))\b/i;
+const ABOUT_ONE = /\b(tell me|what is|what's|what does|who is|who's|describe|about)\b/i;
+const OVERVIEW: Topic[] = ["languages", "tests", "activity"];
+
+export interface PlainAnswer {
+  lines: string[];
+  /** False if all that it can do is point at some lines, or not even that. */
+  isAnswer: boolean;
+}
+
+function aboutTopics(question: string, { mirrors }: Knowledge, evidence: Evidence): string[] {
+  const topics = topicsOf(question);
+  const subjects = mirrorsFor(question, mirrors);
+  // For many repositories, one line of each says more than several lines of the first few.
+  const chosen = subjects.length * topics.length > MAX_LINES ? topics.slice(0, 1) : topics;
+  return subjects.flatMap((mirror) => factStatements(mirror, evidence, chosen));
+}
+
+function aboutProjects(question: string, { profile, mirrors }: Knowledge, evidence: Evidence): string[] {
+  const [projects, repositories] = [mentioned(question, profile.projects), mentioned(question, mirrors)];
+  const names = [...projects, ...repositories].reduce((sum, { name }) => Math.max(sum, name.split(/\W+/).length), 0);
+  const isOverview = names > 0 && ABOUT_ONE.test(question) && question.split(/\W+/).length <= names + 7;
+  if (isOverview) {
+    return [
+      ...projects.map(projectStatement),
+      ...repositories.flatMap((mirror) => factStatements(mirror, evidence, OVERVIEW)),
+    ];
+  }
+  if (!ABOUT_PROJECTS.test(question)) return [];
+  const unlisted = mirrors.filter(({ name }) => mentioned(name, profile.projects).length === 0);
+  return [
+    ...profile.projects.map(projectStatement),
+    ...unlisted.flatMap((mirror) => factStatements(mirror, evidence, ["languages"])),
+  ];
+}
+
+function aboutOwner(question: string, { profile }: Knowledge): string[] {
+  const who = /\b(who is|who's|tell me about|describe) (\S+)( \S+)?\W*$/i.exec(question)?.[2] ?? "";
+  const isOwner = mentioned(
+    who,
+    [...profile.name.split(" "), "she", "he", "her", "him"].map((name) => ({ name })),
+  );
+  return isOwner.length > 0
+    ? [`${profile.name}: ${profile.headline}`, ...noteParagraphs(profile).slice(0, 2).map(quote)]
+    : [];
+}
+
+function quote(paragraph: string): string {
+  return clip(plain(paragraph), NOTE_CHARACTERS);
+}
+
+async function pointers(question: string, { profile, mirrors }: Knowledge, evidence: Evidence): Promise<string[]> {
+  const subject = mentioned(
+    question,
+    profile.name.split(" ").map((name) => ({ name })),
+  );
+  const words = subject.reduce((rest, { name }) => rest.replaceAll(name, ""), question);
+  const notes = bestMatches(words, noteParagraphs(profile)).slice(0, 1);
+  const excerpts = await findExcerpts(words, mirrorsFor(question, mirrors), EXCERPTS);
+  if (notes.length + excerpts.length === 0) return [`I can't answer that. ${OFFER}`];
+  return [
+    "I can't explain that, but these match your words best:",
+    ...notes.map((note) => `From the profile: ${quote(note)}`),
+    ...excerpts.map(({ mirror, hit }) => evidence.cite(mirror, hit)),
+  ];
+}
+
+/** Serves the keyless demo, a spent budget and an unreachable office alike. */
+export async function answerWithoutModel(
+  question: string,
+  knowledge: Knowledge,
+  evidence: Evidence,
+): Promise<PlainAnswer> {
+  if (PLEASANTRY.test(question)) return { lines: [OFFER], isAnswer: true };
+  const lines = aboutTopics(question, knowledge, evidence);
+  if (lines.length === 0) lines.push(...aboutProjects(question, knowledge, evidence));
+  if (lines.length === 0) lines.push(...aboutOwner(question, knowledge));
+  if (lines.length > MAX_LINES) lines.splice(MAX_LINES, Infinity, "There is more. Name a project to narrow it down.");
+  if (wantsContact(question) || wantsCall(question) || wantsToLeaveMessage(question)) {
+    lines.push(contactStatement(knowledge.profile));
+  }
+  if (lines.length > 0) return { lines, isAnswer: true };
+  return { lines: await pointers(question, knowledge, evidence), isAnswer: false };
+}

@@ -1,0 +1,100 @@
+import type { Tool } from "@anthropic-ai/sdk/resources/messages";
+import { clip } from "../../irc/text.ts";
+import type { Work } from "../answers/answer.ts";
+import type { Evidence } from "../answers/evidence.ts";
+import type { Mirror } from "../repositories/catalog.ts";
+import { git } from "../repositories/git.ts";
+
+/** Reads from the mirrors and does nothing else. Its output is bounded, and says how to get the rest. */
+export interface ReadOnlyTool {
+  definition: Tool;
+  run(input: unknown, work: Work): Promise<string>;
+}
+
+/** A call that the model can put right. The message is for the model. */
+export class Refused extends Error {}
+
+export interface TreeEntry {
+  mode: string;
+  id: string;
+  size: number;
+  path: string;
+}
+
+export const MAX_OUTPUT_BYTES = 5000;
+const MAX_LINE_CHARACTERS = 200;
+
+export function define(name: string, description: string, properties: object, required: string[]): Tool {
+  const repository = { type: "string", description: "Its name. Not needed if there is only one." };
+  return { name, description, input_schema: { type: "object", properties: { repository, ...properties }, required } };
+}
+
+export function textArgument(input: unknown, name: string): string | undefined {
+  const value = (input as Record<string, unknown> | null)?.[name];
+  return typeof value === "string" && value.trim() ? clip(value.trim(), 1000) : undefined;
+}
+
+export function numberArgument(input: unknown, name: string): number | undefined {
+  const value = (input as Record<string, unknown> | null)?.[name] ?? undefined;
+  if (value === undefined) return undefined;
+  if (!Number.isSafeInteger(Number(value)) || Number(value) < 1) throw new Refused(`${name} must be a number from 1.`);
+  return Number(value);
+}
+
+export function mirrorNamed(name: string | undefined, mirrors: Mirror[]): Mirror {
+  const found = name ? mirrors.find((mirror) => mirror.name.toLowerCase() === name.toLowerCase()) : mirrors[0];
+  if (found && (name || mirrors.length === 1)) return found;
+  throw new Refused(`Name one of these repositories: ${mirrors.map((mirror) => mirror.name).join(", ")}.`);
+}
+
+/** Takes a path as a reference writes it, or as the repository has it. It is only ever looked up in a git tree. */
+export function locate(input: unknown, mirrors: Mirror[]): { mirror: Mirror; path: string } {
+  const written = textArgument(input, "path") ?? "";
+  const decoded = written.replace(/(%[\da-f]{2})+/gi, (bytes) =>
+    Buffer.from(bytes.replaceAll("%", ""), "hex").toString(),
+  );
+  const parts = decoded.split("/").filter((part) => part !== "" && part !== ".");
+  if (parts.includes("..") || /^\/.|\0/.test(decoded)) throw new Refused("A path must lie inside its repository.");
+  const several = mirrors.length > 1;
+  const mirror = mirrorNamed(textArgument(input, "repository") ?? (several ? parts[0] : undefined), mirrors);
+  return { mirror, path: parts.slice(several && parts[0] === mirror.name ? 1 : 0).join("/") };
+}
+
+/** The entry at a path, or with a closing slash, the entries in that folder. */
+export async function entriesAt({ gitDir, commit }: Mirror, path: string): Promise<TreeEntry[]> {
+  const listing = await git([
+    "--literal-pathspecs",
+    "--git-dir",
+    gitDir,
+    "ls-tree",
+    "-l",
+    "-z",
+    commit,
+    "--",
+    path || ".",
+  ]);
+  return listing.split("\0").flatMap((entry) => {
+    const [, mode, id, size, path] = /^(\d+) \w+ (\w+) +(\S+)\t(.+)$/s.exec(entry) ?? [];
+    return mode && id && path ? [{ mode, id, size: Number(size), path }] : [];
+  });
+}
+
+/** As many of the lines as fit, numbered, under their reference. Only those are recorded as shown. */
+export function showLines(
+  evidence: Evidence,
+  mirror: Mirror,
+  { path, startLine, lines }: { path: string; startLine: number; lines: string[] },
+  maxBytes: number,
+): { text: string; endLine: number } {
+  const numbered: string[] = [];
+  let bytes = 0;
+  for (const whole of lines) {
+    const line = clip(whole.replace(/[^\P{Cc}\t]/gu, " "), MAX_LINE_CHARACTERS);
+    bytes += Buffer.byteLength(line) + 6;
+    if (bytes > maxBytes && numbered.length > 0) break;
+    numbered.push(`${startLine + numbered.length} ${evidence.fromCode(line)}`);
+  }
+  const endLine = startLine + numbered.length - 1;
+  const reference = evidence.fromCode(evidence.cite(mirror, { path, startLine, endLine }));
+  return { text: [reference, ...numbered].join("\n"), endLine };
+}

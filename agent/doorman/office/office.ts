@@ -1,0 +1,53 @@
+import type { GatewayAccess } from "../../contract/gateway.ts";
+import { explain, log } from "../../contract/log.ts";
+import { type Exchanges, RECORDS_PATH } from "../../contract/records.ts";
+
+const DEADLINE_MS = 10_000;
+/** How long a visitor waits to learn that an office which was unreachable still is. */
+const PROBE_DEADLINE_MS = 3000;
+const HEARTBEAT_EVERY_MS = 15_000;
+
+/** The secretary's records route, and whether it can be reached. */
+export class Office {
+  #access: GatewayAccess;
+  #inLobby: () => boolean;
+  #reachable = true;
+
+  constructor(access: GatewayAccess, inLobby: () => boolean) {
+    this.#access = access;
+    this.#inLobby = inLobby;
+    setInterval(() => this.heartbeat(), HEARTBEAT_EVERY_MS);
+  }
+
+  async ask<Type extends keyof Exchanges>(
+    type: Type,
+    body: Exchanges[Type][0],
+    deadlineMs: number = DEADLINE_MS,
+  ): Promise<Exchanges[Type][1]> {
+    const response = await fetch(this.#access.url + RECORDS_PATH, {
+      method: "POST",
+      headers: { authorization: `Bearer ${this.#access.token}` },
+      body: JSON.stringify({ type, ...body }),
+      redirect: "error",
+      signal: AbortSignal.timeout(deadlineMs),
+    }).catch((error) => {
+      if (this.#reachable) log(`The office cannot be reached: ${explain(error)}`);
+      this.#reachable = false;
+      throw error;
+    });
+    this.#reachable = true;
+    if (!response.ok) throw new Error(`The office answered ${response.status}: ${await response.text()}`);
+    return (await response.json()) as Exchanges[Type][1];
+  }
+
+  async heartbeat(deadlineMs: number = DEADLINE_MS): Promise<void> {
+    // A failure has been noted, and the next beat tries again.
+    await this.ask("heartbeat", { inLobby: this.#inLobby() }, deadlineMs).catch(() => {});
+  }
+
+  /** Spares a visitor the model's whole timeout when the tailnet drops packets in silence. */
+  async isReachable(): Promise<boolean> {
+    if (!this.#reachable) await this.heartbeat(PROBE_DEADLINE_MS);
+    return this.#reachable;
+  }
+}

@@ -1,0 +1,72 @@
+import type { Line } from "irc-framework";
+import { LOBBY } from "../../contract/chat.ts";
+import { isAboutOwner, isQuestion } from "../answers/intents.ts";
+import type { Knowledge } from "../knowledge.ts";
+
+const RPL_NAMREPLY = "353";
+/** How long an exchange, with the doorman or between people, counts as still going on. */
+const EXCHANGE_MS = 120_000;
+
+interface Member {
+  /** When they last asked the doorman, and last talked to or were talked to by anyone else. */
+  askedAt: number;
+  chattedAt: number;
+}
+
+/** Knows who is in #lobby and who is talking to whom, and so which lines are meant for the doorman. */
+export class Lobby {
+  #nick: string;
+  #members = new Map<string, Member>();
+  #lastChat = { at: -Infinity, by: undefined as Member | undefined };
+  #address: RegExp;
+
+  constructor(nick: string) {
+    this.#nick = nick.toLowerCase();
+    const opening = `^(?:(?:hey|hi|hello|ok|so)[,\\s]+)?@?${nick}(?![\\w'’-])[:,!\\s]*`;
+    this.#address = new RegExp(`${opening}|,\\s*${nick}(?=[?!.]*$)|\\s*@${nick}(?![\\w-])`, "i");
+  }
+
+  /** Keeps the list of members up to date. */
+  watch({ command, nick, params, tags }: Line): void {
+    const [first = "", second = "", third = "", names = ""] = params.map((param) => param.toLowerCase());
+    const who = nick.toLowerCase();
+    if (command === "JOIN" && first === LOBBY && who === this.#nick) this.#members.clear();
+    if (command === RPL_NAMREPLY && third === LOBBY) {
+      for (const name of names.split(" ")) this.#member(name.replace(/^[~&@%+]+|!.*/g, ""));
+    }
+    if (command === "JOIN" && first === LOBBY) this.#member(who);
+    if (command === "KICK" && first === LOBBY) this.#members.delete(second);
+    if (command === "QUIT" || (command === "PART" && first === LOBBY) || "bot" in tags) this.#members.delete(who);
+    const renamed = command === "NICK" && this.#members.get(who);
+    if (renamed && this.#members.delete(who)) this.#members.set(first, renamed);
+    this.#members.delete(this.#nick);
+  }
+
+  /** What a line asks the doorman, or undefined if it is meant for somebody else. */
+  questionIn(nick: string, text: string, knowledge: () => Knowledge, now: number = Date.now()): string | undefined {
+    const speaker = this.#member(nick.toLowerCase());
+    if (this.#address.test(text) || this.#isImplied(speaker, text, knowledge, now)) {
+      Object.assign(speaker, { askedAt: now, chattedAt: -Infinity });
+      return text.replace(this.#address, "") || "Hello";
+    }
+    this.#lastChat = { at: now, by: speaker };
+    return undefined;
+  }
+
+  #isImplied(speaker: Member, text: string, knowledge: () => Knowledge, now: number): boolean {
+    if (this.#members.size === 1) return true;
+    const words = text.toLowerCase().match(/[\w[\]\\`^{|}-]+/g) ?? [];
+    const named = words.flatMap((word) => this.#members.get(word) ?? []).filter((member) => member !== speaker);
+    if (named.length > 0) for (const member of [speaker, ...named]) member.chattedAt = now;
+    const recent = (time: number): boolean => now - time < EXCHANGE_MS;
+    if (recent(this.#lastChat.at) && this.#lastChat.by !== speaker) speaker.chattedAt = now;
+    if (recent(speaker.chattedAt) || !isQuestion(text)) return false;
+    return recent(speaker.askedAt) || isAboutOwner(text, knowledge());
+  }
+
+  #member(nick: string): Member {
+    const member = this.#members.get(nick) ?? { askedAt: -Infinity, chattedAt: -Infinity };
+    this.#members.set(nick, member);
+    return member;
+  }
+}

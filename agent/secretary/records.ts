@@ -1,0 +1,77 @@
+import * as z from "zod/mini";
+import {
+  AUDIT_KINDS,
+  type Entry,
+  MAX_DETAIL_CHARACTERS,
+  MAX_ENTRIES,
+  MAX_ENTRY_CHARACTERS,
+  TALK_KINDS,
+} from "../contract/records.ts";
+import { type Store, transaction } from "./store.ts";
+
+export const name = z.string().check(z.maxLength(64));
+const detail = z.optional(z.string().check(z.maxLength(MAX_DETAIL_CHARACTERS)));
+
+export const Entries = z
+  .array(
+    z.strictObject({
+      id: z.uuid(),
+      at: z.iso.datetime({ precision: 3 }),
+      visitor: name,
+      nick: name,
+      conversation: name,
+      kind: z.enum([...TALK_KINDS, ...AUDIT_KINDS]),
+      text: z.string().check(z.maxLength(MAX_ENTRY_CHARACTERS)),
+      tool: detail,
+      outcome: detail,
+      ms: z.optional(z.int().check(z.nonnegative())),
+    }),
+  )
+  .check(z.maxLength(MAX_ENTRIES));
+
+/** Each has its own, so that talk, which is free to make, cannot crowd the audit trail out. */
+const DAILY_BYTES = { talk: 8_000_000, audit: 4_000_000 };
+/** What a row's index entries take. */
+const ROW_BYTES = 250;
+
+/** Transcripts and the audit trail. The edge writes them, so it can fill only a bounded part of the disk. */
+export class Records {
+  #store: Store;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** Gives how many were new, and how many were past the day's allowance and so are dropped. */
+  add(entries: Entry[], now: Date): { stored: number; dropped: number } {
+    // By our own clock, because the edge could date a row so that it never expires.
+    const day = now.toISOString().slice(0, 10);
+    const used = this.#store.prepare("SELECT total(bytes) AS bytes FROM record_bytes WHERE day = ? AND share = ?");
+    const use = this.#store.prepare(
+      "INSERT INTO record_bytes VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET bytes = bytes + excluded.bytes",
+    );
+    const insert = this.#store.prepare(
+      `INSERT OR IGNORE INTO records (id, day, at, visitor, nick, conversation, kind, text, tool, outcome, ms)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    );
+    return transaction(this.#store, () => {
+      const result = { stored: 0, dropped: 0 };
+      for (const entry of entries) {
+        const { id, at, visitor, nick, conversation, kind, text, tool = null, outcome = null, ms = null } = entry;
+        const share = TALK_KINDS.some((talk) => talk === kind) ? "talk" : "audit";
+        const bytes = Buffer.byteLength(JSON.stringify(entry)) + ROW_BYTES;
+        if (used.get(day, share).bytes + bytes > DAILY_BYTES[share]) result.dropped++;
+        else if (insert.run(id, day, at, visitor, nick, conversation, kind, text, tool, outcome, ms).changes) {
+          use.run(day, share, bytes);
+          result.stored++;
+        }
+      }
+      return result;
+    });
+  }
+
+  expire(beforeDay: string): void {
+    for (const table of ["records", "record_bytes"])
+      this.#store.prepare(`DELETE FROM ${table} WHERE day < ?`).run(beforeDay);
+  }
+}
