@@ -1,88 +1,74 @@
-/**
- * An inverted index in one file: the header's length, a JSON header, then buckets of postings, each JSON too.
- * A search reads the header and one bucket for each term, so the doorman holds no index in memory.
- */
-import { open } from "node:fs/promises";
+import { posix } from "node:path";
 import { isAuthored } from "./authored.ts";
-import { listFiles, readFiles, type Snapshot, type TreeFile } from "./git.ts";
+import { listFiles, readFiles, type Snapshot } from "./git.ts";
+import { linesOf } from "./place.ts";
+import { COUNTS, encodeIndex, type Index, KEY } from "./ranking/index-file.ts";
+import { passagesOf } from "./ranking/passages.ts";
 import { identifiersOf, termsOf, termsOfIdentifier } from "./terms.ts";
 
-export interface IndexedFile extends TreeFile {
-  terms: number;
-}
+/** A longer line is data or minified code. */
+const MAX_LINE_LENGTH = 2000;
 
-/** Pairs, flattened: a file's number, then the term's weight in that file. */
-export type Postings = number[];
-
-interface Header {
-  files: IndexedFile[];
-  bucketEnds: number[];
-}
-
-const BUCKETS = 1024;
-/** A word in a file's path counts as this many in its text. */
-const PATH_WEIGHT = 5;
-
-function bucketOf(term: string): number {
-  let hash = 0;
-  for (let at = 0; at < term.length; at++) hash = (hash * 31 + term.charCodeAt(at)) >>> 0;
-  return hash % BUCKETS;
+function remembered<T>(compute: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => {
+    let value = known.get(text);
+    if (value === undefined) {
+      // A substring would keep the whole file that it was cut from alive.
+      const copy = Buffer.from(text).toString();
+      value = compute(copy);
+      known.set(copy, value);
+    }
+    return value;
+  };
 }
 
 export async function buildIndex(snapshot: Snapshot): Promise<Buffer> {
-  const files: IndexedFile[] = [];
-  const postings = new Map<string, Postings>();
-  const listsOfIdentifier = new Map<string, Postings[]>();
-  const listOf = (term: string): Postings => postings.get(term) ?? (postings.set(term, []).get(term) as Postings);
-  const count = (list: Postings, weight: number): void => {
-    if (list.at(-2) === files.length) list[list.length - 1] = (list.at(-1) ?? 0) + weight;
-    else list.push(files.length, weight);
+  const index: Index<number[]> = {
+    files: [],
+    passages: { file: [], from: [], to: [], length: [] },
+    postings: new Map(),
+  };
+  const { files, passages, postings } = index;
+  const listOf = (key: string): number[] => {
+    const list = postings.get(key) ?? [];
+    postings.set(key, list);
+    return list;
+  };
+  const termsIn = remembered(termsOfIdentifier);
+  const textLists = remembered((identifier) => termsIn(identifier).map(listOf));
+  const nameLists = remembered((name) => termsIn(name).map((term) => listOf(KEY.name + term)));
+  const definitionList = remembered((name) => listOf(KEY.definition + name));
+  const pathLists = remembered((part) => termsOf(part).map((term) => listOf(KEY.path + term)));
+  /** Counts one more occurrence in the passage that is being read. */
+  const count = (list: number[]): void => {
+    const none = passages.file.length * COUNTS;
+    const last = list.length > 0 ? (list[list.length - 1] as number) : 0;
+    if (last <= none) list.push(none + 1);
+    else if (last < none + COUNTS - 1) list[list.length - 1] = last + 1;
   };
 
   for await (const [file, text] of readFiles(snapshot.gitDir, (await listFiles(snapshot)).filter(isAuthored))) {
-    const identifiers = identifiersOf(text);
-    for (const identifier of identifiers) {
-      let lists = listsOfIdentifier.get(identifier);
-      if (!lists) {
-        lists = termsOfIdentifier(identifier).map(listOf);
-        listsOfIdentifier.set(identifier, lists);
-      }
-      for (const list of lists) count(list, 1);
-    }
-    for (const term of termsOf(file.path)) count(listOf(term), PATH_WEIGHT);
-    files.push({ ...file, terms: identifiers.length });
-  }
+    if (text.trim() === "") continue;
+    // What belongs to the whole file is posted under its first passage.
+    const { dir, name, base } = posix.parse(file.path);
+    for (const part of [...dir.split("/"), name]) pathLists(part).forEach(count);
+    for (const spelling of [name, base]) count(listOf(KEY.fileName + spelling));
 
-  const buckets = Array.from({ length: BUCKETS }, (): [string, Postings][] => []);
-  for (const entry of postings) buckets[bucketOf(entry[0])]?.push(entry);
-  const bodies = buckets.map((bucket) => Buffer.from(JSON.stringify(bucket)));
-  const bucketEnds: number[] = [];
-  for (const body of bodies) bucketEnds.push((bucketEnds.at(-1) ?? 0) + body.length);
-  const header = Buffer.from(JSON.stringify({ files, bucketEnds } satisfies Header));
-  const length = Buffer.alloc(4);
-  length.writeUInt32LE(header.length);
-  return Buffer.concat([length, header, ...bodies]);
-}
-
-export async function lookUp(
-  indexFile: string,
-  terms: string[],
-): Promise<{ files: IndexedFile[]; postings: Map<string, Postings> }> {
-  const handle = await open(indexFile);
-  const read = async (from: number, to: number): Promise<Buffer> =>
-    (await handle.read(Buffer.alloc(to - from), 0, to - from, from)).buffer;
-  try {
-    const base = 4 + (await read(0, 4)).readUInt32LE();
-    const { files, bucketEnds }: Header = JSON.parse((await read(4, base)).toString());
-    const postings = new Map<string, Postings>();
-    for (const term of terms) {
-      const bucket = bucketOf(term);
-      const body = await read(base + (bucketEnds[bucket - 1] ?? 0), base + (bucketEnds[bucket] ?? 0));
-      const found = (JSON.parse(body.toString()) as [string, Postings][]).find(([other]) => other === term);
-      if (found) postings.set(term, found[1]);
+    const lines = linesOf(text).map((line) => line.slice(0, MAX_LINE_LENGTH));
+    let length = 0;
+    for (const { from, to, defines, within } of passagesOf(file.path, lines)) {
+      const identifiers = identifiersOf(lines.slice(from, to).join("\n"));
+      for (const identifier of identifiers) for (const list of textLists(identifier)) count(list);
+      for (const name of defines ? [...within, defines] : within) nameLists(name).forEach(count);
+      if (defines) count(definitionList(defines));
+      passages.file.push(files.length);
+      passages.from.push(from);
+      passages.to.push(to);
+      passages.length.push(identifiers.length);
+      length += identifiers.length;
     }
-    return { files, postings };
-  } finally {
-    await handle.close();
+    files.push({ ...file, length });
   }
+  return encodeIndex(index);
 }
