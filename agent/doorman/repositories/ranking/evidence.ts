@@ -41,10 +41,13 @@ export function keysOf(question: Question): string[] {
 }
 
 /** "Has she worked with Kafka?" has no answer where only "work" occurs. */
-export function knowsSubject({ postings }: Index, { words, pairs }: Question): boolean {
+export function knowsSubject({ postings }: Index, { words, pairs, names }: Question): boolean {
   const heaviest = Math.max(...words.values());
-  const occurs = (word: string): boolean => [word, KEY.path + word].some((key) => postings.get(key)?.length);
-  return pairs.some(occurs) || [...words].some(([word, weight]) => weight === heaviest && occurs(word));
+  const subject = [...pairs, ...[...words.keys()].filter((word) => words.get(word) === heaviest)];
+  return [
+    ...subject.flatMap((term) => [term, KEY.path + term]),
+    ...[...names.keys()].map((name) => KEY.fileName + name),
+  ].some((key) => postings.get(key)?.length);
 }
 
 function occurrences({ files, passages, postings }: Index, key: string) {

@@ -18,11 +18,18 @@ export interface PassageTable<Column = Uint32Array> {
   length: Column;
 }
 
-export interface Index<List = Uint32Array> {
+export interface Index {
   files: IndexedFile[];
-  passages: PassageTable<List>;
+  passages: PassageTable;
   /** For each key, in order of passage: the passage's row times `COUNTS`, plus how often the key is in it. */
-  postings: Map<string, List>;
+  postings: Map<string, Uint32Array>;
+}
+
+/** All postings in order of key, and how many each key has. */
+export interface SortedPostings {
+  keys: string[];
+  sizes: Uint32Array;
+  cells: Uint32Array;
 }
 
 export const COUNTS = 32;
@@ -48,26 +55,22 @@ function bucketOf(key: string): number {
   return hash % BUCKETS;
 }
 
-function pack(lists: number[][]): Buffer {
-  const cells = new Uint32Array(lists.reduce((sum, list) => sum + list.length, 0));
-  let at = 0;
-  for (const list of lists) for (const cell of list) cells[at++] = cell;
-  return Buffer.from(cells.buffer);
-}
+const pack = (cells: number[]): Buffer => Buffer.from(Uint32Array.from(cells).buffer);
 
-export function encodeIndex({ files, passages, postings }: Index<number[]>): Buffer {
+export function encodeIndex(files: IndexedFile[], passages: PassageTable<number[]>, postings: SortedPostings): Buffer {
   const buckets = Array.from({ length: BUCKETS }, (): Entry[] => []);
   let start = 0;
-  for (const [key, list] of postings) {
-    buckets[bucketOf(key)]?.push([key, start, list.length]);
-    start += list.length;
+  for (const [id, key] of postings.keys.entries()) {
+    const size = postings.sizes[id] as number;
+    buckets[bucketOf(key)]?.push([key, start, size]);
+    start += size;
   }
   const dictionary = buckets.map((bucket) => Buffer.from(JSON.stringify(bucket)));
   const bucketEnds: number[] = [];
   for (const bucket of dictionary) bucketEnds.push((bucketEnds.at(-1) ?? 0) + bucket.length);
   const header = Buffer.from(JSON.stringify({ files, rows: passages.file.length, bucketEnds } satisfies Header));
-  const table = pack(COLUMNS.map((column) => passages[column]));
-  return Buffer.concat([pack([[header.length]]), header, table, ...dictionary, pack([...postings.values()])]);
+  const table = COLUMNS.map((column) => pack(passages[column]));
+  return Buffer.concat([pack([header.length]), header, ...table, ...dictionary, Buffer.from(postings.cells.buffer)]);
 }
 
 /** The index, with the postings of these keys only. */
