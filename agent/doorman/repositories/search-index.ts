@@ -1,88 +1,63 @@
-/**
- * An inverted index in one file: the header's length, a JSON header, then buckets of postings, each JSON too.
- * A search reads the header and one bucket for each term, so the doorman holds no index in memory.
- */
-import { open } from "node:fs/promises";
+import { posix } from "node:path";
 import { isAuthored } from "./authored.ts";
-import { listFiles, readFiles, type Snapshot, type TreeFile } from "./git.ts";
+import { listFiles, readFiles, type Snapshot } from "./git.ts";
+import { linesOf } from "./place.ts";
+import { encodeIndex, type IndexedFile, KEY, type PassageTable } from "./ranking/index-file.ts";
+import { passagesOf } from "./ranking/passages.ts";
+import { Postings } from "./ranking/postings.ts";
 import { identifiersOf, termsOf, termsOfIdentifier } from "./terms.ts";
 
-export interface IndexedFile extends TreeFile {
-  terms: number;
-}
+/** A longer line is data or minified code. */
+const MAX_LINE_LENGTH = 2000;
 
-/** Pairs, flattened: a file's number, then the term's weight in that file. */
-export type Postings = number[];
-
-interface Header {
-  files: IndexedFile[];
-  bucketEnds: number[];
-}
-
-const BUCKETS = 1024;
-/** A word in a file's path counts as this many in its text. */
-const PATH_WEIGHT = 5;
-
-function bucketOf(term: string): number {
-  let hash = 0;
-  for (let at = 0; at < term.length; at++) hash = (hash * 31 + term.charCodeAt(at)) >>> 0;
-  return hash % BUCKETS;
+function remembered<T>(compute: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => {
+    let value = known.get(text);
+    if (value === undefined) {
+      // A substring would keep the whole file that it was cut from alive.
+      const copy = Buffer.from(text).toString();
+      value = compute(copy);
+      known.set(copy, value);
+    }
+    return value;
+  };
 }
 
 export async function buildIndex(snapshot: Snapshot): Promise<Buffer> {
   const files: IndexedFile[] = [];
-  const postings = new Map<string, Postings>();
-  const listsOfIdentifier = new Map<string, Postings[]>();
-  const listOf = (term: string): Postings => postings.get(term) ?? (postings.set(term, []).get(term) as Postings);
-  const count = (list: Postings, weight: number): void => {
-    if (list.at(-2) === files.length) list[list.length - 1] = (list.at(-1) ?? 0) + weight;
-    else list.push(files.length, weight);
-  };
+  const passages: PassageTable<number[]> = { file: [], from: [], to: [], length: [] };
+  const postings = new Postings();
+  const idsOf = (prefix: string, termsIn: (text: string) => string[]) =>
+    remembered((text) => termsIn(text).map((term) => postings.idOf(prefix + term)));
+  const ofText = idsOf("", termsOfIdentifier);
+  const ofName = idsOf(KEY.name, termsOfIdentifier);
+  const ofPath = idsOf(KEY.path, termsOf);
+  const ofDefinition = idsOf(KEY.definition, (name) => [name]);
+  const ofFileName = idsOf(KEY.fileName, (name) => [name]);
 
   for await (const [file, text] of readFiles(snapshot.gitDir, (await listFiles(snapshot)).filter(isAuthored))) {
-    const identifiers = identifiersOf(text);
-    for (const identifier of identifiers) {
-      let lists = listsOfIdentifier.get(identifier);
-      if (!lists) {
-        lists = termsOfIdentifier(identifier).map(listOf);
-        listsOfIdentifier.set(identifier, lists);
-      }
-      for (const list of lists) count(list, 1);
-    }
-    for (const term of termsOf(file.path)) count(listOf(term), PATH_WEIGHT);
-    files.push({ ...file, terms: identifiers.length });
-  }
+    if (text.trim() === "") continue;
+    // What belongs to the whole file is posted under its first passage.
+    const { dir, name, base } = posix.parse(file.path);
+    for (const part of [...dir.split("/"), name]) postings.count(ofPath(part));
+    for (const spelling of [name, base]) postings.count(ofFileName(spelling));
 
-  const buckets = Array.from({ length: BUCKETS }, (): [string, Postings][] => []);
-  for (const entry of postings) buckets[bucketOf(entry[0])]?.push(entry);
-  const bodies = buckets.map((bucket) => Buffer.from(JSON.stringify(bucket)));
-  const bucketEnds: number[] = [];
-  for (const body of bodies) bucketEnds.push((bucketEnds.at(-1) ?? 0) + body.length);
-  const header = Buffer.from(JSON.stringify({ files, bucketEnds } satisfies Header));
-  const length = Buffer.alloc(4);
-  length.writeUInt32LE(header.length);
-  return Buffer.concat([length, header, ...bodies]);
-}
-
-export async function lookUp(
-  indexFile: string,
-  terms: string[],
-): Promise<{ files: IndexedFile[]; postings: Map<string, Postings> }> {
-  const handle = await open(indexFile);
-  const read = async (from: number, to: number): Promise<Buffer> =>
-    (await handle.read(Buffer.alloc(to - from), 0, to - from, from)).buffer;
-  try {
-    const base = 4 + (await read(0, 4)).readUInt32LE();
-    const { files, bucketEnds }: Header = JSON.parse((await read(4, base)).toString());
-    const postings = new Map<string, Postings>();
-    for (const term of terms) {
-      const bucket = bucketOf(term);
-      const body = await read(base + (bucketEnds[bucket - 1] ?? 0), base + (bucketEnds[bucket] ?? 0));
-      const found = (JSON.parse(body.toString()) as [string, Postings][]).find(([other]) => other === term);
-      if (found) postings.set(term, found[1]);
+    const lines = linesOf(text).map((line) => line.slice(0, MAX_LINE_LENGTH));
+    let length = 0;
+    for (const { from, to, defines, within } of passagesOf(file.path, lines)) {
+      const identifiers = identifiersOf(lines.slice(from, to).join("\n"));
+      for (const identifier of identifiers) postings.count(ofText(identifier));
+      for (const name of defines ? [...within, defines] : within) postings.count(ofName(name));
+      if (defines) postings.count(ofDefinition(defines));
+      postings.endPassage();
+      passages.file.push(files.length);
+      passages.from.push(from);
+      passages.to.push(to);
+      passages.length.push(identifiers.length);
+      length += identifiers.length;
     }
-    return { files, postings };
-  } finally {
-    await handle.close();
+    files.push({ ...file, length });
   }
+  return encodeIndex(files, passages, postings.sorted());
 }
