@@ -14,7 +14,7 @@ afterEach(() => assert.deepEqual(model.complaints, []));
 
 const SAMPLES = {
   "Which languages does she use?": /shop is written in TypeScript[^\n]*/,
-  "How are tests organised?": /shop declares 2 tests in 1 file.*src\/cart.test.ts:\d/,
+  "How are tests organised?": /shop declares 2 tests in 1 file.*?src\/cart.test.ts:\d/s,
   "Tell me about project shop": /shop: A small web shop\./,
   "How do I get in touch?": /You can reach Ada at ada@example.com or \+49 30 5550 1234/,
   "Can I book a call?": /ada@example.com/,

@@ -14,7 +14,7 @@ const HOST =
   /(?<![\w./-])(?:[\w-]+\.)+(?:com|org|net|edu|gov|io|dev|app|ai|co|me|info|xyz|ly|gg|tv|us|uk|de|fr|eu|example)(?![\w(-]|\.\w)(?:\/[^\s)]*[^\s).,;:!?])?/g;
 const INVITATION = /\b(call|phone|ring|dial|text|reach|contact|e-?mail|write to|visit|find|follow|number|dm)\b/i;
 
-const PATH_LIKE = /[\p{L}\p{N}_.@%~+\]/-]+/gu;
+const PATH_LIKE = /(?<![\p{L}\p{N}_.@%~+\]/-])[\p{L}\p{N}_.@%~+\]/-]*[\p{L}\p{N}_/]/gu;
 const FILE_NAME =
   /\.([cm]?[jt]sx?|py[ix]?|go|rs|java|kts?|cs|csproj|rb|php|[ch](pp|xx)?|cc|swift|exs?|zig|sh|sql|vue|svelte|html|s?css|md|rst|txt|json|ya?ml|toml|xml|ini|cfg|conf|lock|mod|gradle|proto|tf|env|lua|scala|dart|hs|ipynb)$/;
 /** Node.js and its kin are products, not files. */
@@ -64,9 +64,9 @@ function countKey(number: string, noun: string): string {
 export function unfoundedClaims(prose: string, evidence: Evidence): string[] {
   const { owner, code, visitor } = evidence.text;
   // The line numbers of a reference are no figures.
-  const shown = `${owner}\n${code}`.replace(REFERENCE, (written, path: string) =>
-    /^\d+$/.test(path) ? written : path,
-  );
+  const labels = new Set(evidence.places.map(({ label }) => label));
+  const withoutLines = (written: string, path: string): string => (labels.has(path) ? path : written);
+  const shown = `${owner}\n${code}`.replace(REFERENCE, withoutLines);
   const invites = INVITATION.test(prose);
   const unfounded: string[] = [];
   let rest = prose;
@@ -90,7 +90,7 @@ export function unfoundedClaims(prose: string, evidence: Evidence): string[] {
     return (/^\d{4}-\d\d-\d\d/.test(digits) || (!invites && /^[\d.]+$/.test(digits))) && holds(shown, digits);
   });
   judge(PATH_LIKE, (word) => {
-    const path = word.replace(/^\.\/|[.\]]+$/g, "");
+    const path = word.replace(/^\.\//, "");
     return isPath(path) ? holds(shown, path.replace(/\/$/, ""), /[\w-]$/, /^[\w-]/) : undefined;
   });
   judge(LINE_NUMBERS, (_, from = "", to = from) =>
