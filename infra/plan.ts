@@ -15,6 +15,8 @@ export interface Plan {
   keys: Keys;
   profile: Profile;
   repositories: (Repository & { snapshot?: Snapshot })[];
+  /** The profile's GitHub user. */
+  github?: string | undefined;
   projectFolder: string;
 }
 
@@ -67,9 +69,9 @@ function conflicts({ hostname, ircHostname, nick, ownerNick, model, prices }: Pa
 async function readOwner(
   path: string,
   mistakes: string[],
-): Promise<Pick<Plan, "profile" | "repositories"> | undefined> {
+): Promise<Pick<Plan, "profile" | "repositories" | "github"> | undefined> {
   try {
-    const owner: Pick<Plan, "profile" | "repositories"> = readProfile(path);
+    const owner: Pick<Plan, "profile" | "repositories" | "github"> = readProfile(path);
     for (const repository of owner.repositories.filter(({ kind }) => kind === "local")) {
       const { location } = repository;
       if (!repository.public)

@@ -62,6 +62,7 @@ export const AgentSettings = z.strictObject({
   dailyCap: dollars.default(2).describe("The most to spend on the model in a UTC day, in dollars. 0 means no calls."),
   monthlyCap: dollars.default(30).describe("The same for a calendar month."),
   modelUrl: url.default("https://api.anthropic.com").describe("The Messages API that the secretary calls."),
+  githubApiUrl: url.default("https://api.github.com").describe("GitHub's API, which lists a user's repositories."),
 });
 
 export const Settings = z.strictObject({

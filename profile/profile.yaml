@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=profile.schema.json
 # An example: Ada is not a real person. Copy this folder and make it yours. docs/profile.md lists every key.
 # Everything here, and every Markdown file beside it, is public.
 name: Ada Example

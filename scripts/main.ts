@@ -1,10 +1,14 @@
 import { Command } from "commander";
 import { explain } from "../agent/contract/log.ts";
 import { demoCommand } from "./demo/command.ts";
+import { factsCommand, searchCommand } from "./inspect/commands.ts";
 
+// Every run loads these commands, so each imports what does its work only inside its action.
 const program = new Command("doorman")
   .description("A digital doorman for a developer's portfolio.")
-  .addCommand(demoCommand);
+  .addCommand(demoCommand)
+  .addCommand(factsCommand)
+  .addCommand(searchCommand);
 
 try {
   await program.parseAsync();

@@ -24,6 +24,7 @@ export interface Repository {
   public: boolean;
   /** The page under which files can be linked to. */
   webUrl?: string | undefined;
+  description?: string | undefined;
 }
 
 export function contactDetails({ contact }: Profile): string[] {

@@ -85,12 +85,16 @@ export async function installIrc(
 
 export async function installDoorman(
   edge: Box,
-  { settings, keys, profile, repositories }: Plan,
+  { settings, keys, profile, repositories, github }: Plan,
   wiring: pulumi.Output<Wiring>,
   dependsOn: pulumi.Resource[],
 ): Promise<remote.Command> {
   const release = await doormanRelease();
-  const mirror: MirrorConfig = { repositories: [], mirrors: MIRRORS };
+  const mirror: MirrorConfig = {
+    repositories: [],
+    github: { apiUrl: settings.githubApiUrl, user: github },
+    mirrors: MIRRORS,
+  };
   for (const { snapshot, ...repository } of repositories) {
     const path = `repositories/${repository.name}.bundle`;
     if (snapshot) release[path] = await packBundle(snapshot);

@@ -1,7 +1,6 @@
 import { join, resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { AgentSettings, Settings } from "../../infra/settings.ts";
-import { startDemo } from "./demo.ts";
 import { interruption, Processes } from "./processes.ts";
 
 interface Options {
@@ -10,6 +9,7 @@ interface Options {
   ircPort: number;
   state: string;
   modelUrl: string;
+  githubApiUrl: string;
 }
 
 const ROOT = join(import.meta.dirname, "../..");
@@ -32,11 +32,12 @@ function apiKey(): string | undefined {
   return data;
 }
 
-async function run({ modelUrl, ...options }: Options): Promise<void> {
-  const settings = { ...AgentSettings.parse({ modelUrl }), anthropicKey: apiKey() };
+async function run({ modelUrl, githubApiUrl, ...options }: Options): Promise<void> {
+  const settings = { ...AgentSettings.parse({ modelUrl, githubApiUrl }), anthropicKey: apiKey() };
   const processes = new Processes();
   const interrupted = interruption();
   const serve = async (): Promise<void> => {
+    const { startDemo } = await import("./demo.ts");
     const { site, ircPort } = await startDemo({ ...options, state: resolve(options.state), settings }, processes);
     console.log(
       settings.anthropicKey
@@ -56,10 +57,11 @@ async function run({ modelUrl, ...options }: Options): Promise<void> {
 
 export const demoCommand = new Command("demo")
   .description("Run Ergo, the doorman, the secretary and the site on this machine.")
-  .option("--profile <DIR>", "the folder that holds profile.yaml", join(ROOT, "profile"))
+  .option("--profile <DIR>", "the folder that holds profile.yaml, or a JSON Resume", join(ROOT, "profile"))
   .option("--port <N>", "the site's port; 0 picks a free one", port, 8080)
   .option("--irc-port <N>", "the port for IRC clients; 0 picks a free one", port, 6667)
   .option("--state <DIR>", "where the ledger, the mirrors and the logs are kept", ".doorman/demo")
   .option("--model-url <URL>", "the Messages API to call", url, AgentSettings.parse({}).modelUrl)
+  .option("--github-api-url <URL>", "GitHub's API", url, AgentSettings.parse({}).githubApiUrl)
   .addHelpText("after", "\nThe model is used only if DOORMAN_API_KEY is set.")
   .action(run);

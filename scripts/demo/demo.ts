@@ -3,7 +3,6 @@ import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stop as stopBundler } from "esbuild";
-import { refreshMirrors } from "../../agent/doorman/repositories/mirror.ts";
 import { readProfile } from "../../agent/profile/read.ts";
 import { doormanRelease, secretaryRelease } from "../../infra/agents/bundle.ts";
 import { doormanConfig, secretaryConfig } from "../../infra/agents/config.ts";
@@ -17,6 +16,7 @@ import type { AgentSettings } from "../../infra/settings.ts";
 import { waitFor } from "../../infra/waiting.ts";
 import { renderSite } from "../../web/site.ts";
 import { freePort, listen } from "./listening.ts";
+import { keepMirrored } from "./mirrors.ts";
 import type { Processes } from "./processes.ts";
 import { siteServer } from "./site-server.ts";
 
@@ -59,7 +59,7 @@ export async function startDemo(
   processes: Processes,
 ): Promise<{ site: string; ircPort: number }> {
   const { state, settings } = options;
-  const { profile, repositories } = readProfile(options.profile);
+  const { profile, repositories, github } = readProfile(options.profile);
   const ergo = findErgo();
   const keys = keysOf(state);
 
@@ -80,14 +80,12 @@ export async function startDemo(
   const mirrors = join(state, "mirrors");
   const doorman = doormanConfig(settings, keys, wiring, profile, mirrors);
   const secretary = secretaryConfig(settings, keys, wiring, join(state, "secretary.db"));
-  for (const { location } of repositories.filter(({ kind }) => kind === "remote")) console.log(`Copying ${location}`);
-  const [{ problems }, ...releases] = await Promise.all([
-    refreshMirrors(repositories, mirrors),
+  const [, ...releases] = await Promise.all([
+    keepMirrored(repositories, { apiUrl: settings.githubApiUrl, user: github }, mirrors),
     doormanRelease(),
     secretaryRelease([`${process.platform}-${process.arch}`]),
   ]);
   await stopBundler();
-  for (const problem of problems) console.error(problem);
   writeFiles(state, under("release", Object.assign({}, ...releases)));
   for (const [name, config] of Object.entries({ secretary, doorman })) {
     const program = join(state, `release/bin/${name}.cjs`);

@@ -24,11 +24,13 @@ const SAFE = [
   "credential.helper=",
 ].flatMap((setting) => ["-c", setting]);
 
-function start(args: string[], input: string): ChildProcessWithoutNullStreams {
+function start(args: string[], input: string, detached = false): ChildProcessWithoutNullStreams {
   // Inside a git hook, the inherited GIT_DIR and its kin would point every command at the wrong repository.
   const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!SSL_)/.test(name));
   const own = { GIT_TERMINAL_PROMPT: "0", GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1", LC_ALL: "C" };
-  const child = spawn("git", [...SAFE, ...args], { env: { ...Object.fromEntries(inherited), ...own } });
+  // Merely reading a partial clone would otherwise download into it.
+  const env = { ...Object.fromEntries(inherited), ...own, GIT_NO_LAZY_FETCH: "1" };
+  const child = spawn("git", [...SAFE, ...args], { env, detached });
   const deadline = setTimeout(() => child.kill(), DEADLINE_MS);
   child.on("close", () => clearTimeout(deadline));
   // If git stops reading, its exit status says why.
@@ -36,10 +38,12 @@ function start(args: string[], input: string): ChildProcessWithoutNullStreams {
   return child;
 }
 
-async function succeeded(child: ChildProcessWithoutNullStreams): Promise<void> {
+/** Gives git's warnings. */
+async function succeeded(child: ChildProcessWithoutNullStreams): Promise<string> {
   const exit = new Promise((resolve, reject) => child.on("close", resolve).on("error", reject));
   const [status, complaint] = await Promise.all([exit, text(child.stderr)]);
   if (status !== 0) throw new Error(status === null ? "git ran out of time" : complaint.trim());
+  return complaint;
 }
 
 export async function gitBytes(args: string[], input = ""): Promise<Buffer> {
@@ -51,14 +55,40 @@ export async function git(args: string[], input = ""): Promise<string> {
   return (await gitBytes(args, input)).toString().trimEnd();
 }
 
-/** The newest commit of a working tree or a bare repository. */
-export async function headOf(folder: string): Promise<Snapshot> {
+/** Runs a command that talks to another repository. The signal ends git with its helpers, and its reason is thrown. */
+export async function gitUntil(signal: AbortSignal, args: string[]): Promise<{ output: string; warnings: string }> {
+  signal.throwIfAborted();
+  const child = start(args, "", true);
+  const end = (): void => {
+    try {
+      if (child.pid) process.kill(-child.pid, "SIGKILL");
+    } catch {
+      // It has just ended by itself.
+    }
+  };
+  signal.addEventListener("abort", end);
+  process.prependListener("exit", end);
+  try {
+    const [output, warnings] = await Promise.all([text(child.stdout), succeeded(child)]);
+    return { output, warnings };
+  } catch (error) {
+    throw signal.aborted ? signal.reason : error;
+  } finally {
+    signal.removeEventListener("abort", end);
+    process.off("exit", end);
+  }
+}
+
+/** The newest commit of a working tree or a bare repository, or the one that a revision names. */
+export async function headOf(folder: string, revision = "HEAD"): Promise<Snapshot> {
   const [gitDir = "", inner] = (await git(["-C", folder, "rev-parse", "--absolute-git-dir", "--show-prefix"])).split(
     "\n",
   );
   if (inner) throw new Error("it is a folder inside a repository, not a repository of its own");
-  const commit = await git(["--git-dir", gitDir, "rev-parse", "--verify", "HEAD^{commit}"]).catch(() => {
-    throw new Error("it has no commits");
+  const verify = ["--git-dir", gitDir, "rev-parse", "--verify", "--end-of-options", `${revision}^{commit}`];
+  const commit = await git(verify).catch(({ message }: Error) => {
+    if (message.includes("is ambiguous")) throw new Error(`several commits start with ${revision}; give more of it`);
+    throw new Error(revision === "HEAD" ? "it has no commits" : `it has no commit, tag or branch ${revision}`);
   });
   return { gitDir, commit };
 }
@@ -77,7 +107,10 @@ export async function* readFiles(gitDir: string, files: TreeFile[]): AsyncGenera
   if (files.length === 0) return;
   const ids = files.map(({ id }) => `${id}\n`).join("");
   const child = start(["--git-dir", gitDir, "cat-file", "--batch=%(objectsize)", "--buffer"], ids);
-  const outcome = succeeded(child).catch((error: Error) => error);
+  const outcome = succeeded(child).then(
+    () => undefined,
+    (error: Error) => error,
+  );
   let pending = Buffer.alloc(0);
   let next = 0;
   try {

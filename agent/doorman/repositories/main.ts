@@ -1,15 +1,23 @@
+import { readFileSync } from "node:fs";
 import { log } from "../../contract/log.ts";
 import { start } from "../../contract/start.ts";
 import type { Repository } from "../../profile/profile.ts";
-import { refreshMirrors } from "./mirror.ts";
+import type { GitHub } from "./github.ts";
+import { refreshMirrors, releaseOf } from "./mirror.ts";
 
 export interface MirrorConfig {
   repositories: Repository[];
+  github?: GitHub | undefined;
   mirrors: string;
 }
 
 start(async (config: MirrorConfig) => {
-  const { mirrors, problems } = await refreshMirrors(config.repositories, config.mirrors);
+  // This program is one bundled file.
+  const release = releaseOf(readFileSync(process.argv[1] as string));
+  const { mirrors, problems } = await refreshMirrors(config.repositories, config.mirrors, {
+    github: config.github,
+    release,
+  });
   for (const { name, commit } of mirrors) log(`Mirrored ${name} at ${commit.slice(0, 7)}.`);
   problems.forEach(log);
 });

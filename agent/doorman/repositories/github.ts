@@ -1,0 +1,65 @@
+/** GitHub's API without a token, which allows an address 60 requests an hour. One run makes at most 30. */
+import { z } from "zod";
+import { explain } from "../../contract/log.ts";
+import type { Repository } from "../../profile/profile.ts";
+import { remoteRepository } from "../../profile/repository.ts";
+
+export interface GitHub {
+  apiUrl: string;
+  user?: string | undefined;
+}
+
+const MAX_PAGES = 10;
+/** Each costs one request, or two if the repository has moved. */
+export const MAX_LOOKUPS = 10;
+const TIMEOUT_MS = 15_000;
+const HEADERS = {
+  accept: "application/vnd.github+json",
+  "user-agent": "doorman",
+  "x-github-api-version": "2022-11-28",
+};
+const TRY_LATER = "The next refresh tries again.";
+
+const Listed = z.object({ clone_url: z.url(), description: z.string().nullish(), fork: z.boolean() });
+
+function repositoryOf({ clone_url, description }: z.output<typeof Listed>): Repository {
+  const line = description?.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  return { ...remoteRepository(clone_url), description: line || undefined };
+}
+
+/** An error's message is a sentence or two for the owner, with the remedy. */
+async function get<T>(url: string, schema: z.ZodType<T>): Promise<{ body: T; more: boolean }> {
+  const unreachable = (error: unknown): never => {
+    throw new Error(`GitHub did not answer (${explain(error).replace(/\s+/g, " ")}). ${TRY_LATER}`);
+  };
+  const response = await fetch(url, { headers: HEADERS, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(unreachable);
+  const { status, headers } = response;
+  const body = await response.json().catch(() => undefined);
+  if (status === 404) throw new Error("GitHub has no such user. Correct github in the profile.");
+  if (
+    status === 429 ||
+    (status === 403 && (headers.get("x-ratelimit-remaining") === "0" || headers.has("retry-after")))
+  )
+    throw new Error(`GitHub's rate limit for this address is used up. ${TRY_LATER}`);
+  if (!response.ok) throw new Error(`GitHub answered with status ${status}. ${TRY_LATER}`);
+  const { data, success } = schema.safeParse(body);
+  if (!success) throw new Error("The answer was not GitHub's. If that goes on, check the setting githubApiUrl.");
+  return { body: data, more: /rel="next"/.test(headers.get("link") ?? "") };
+}
+
+/** A user's public repositories without forks, the most recently pushed first. */
+export async function repositoriesOf(apiUrl: string, user: string): Promise<Repository[]> {
+  const found: Repository[] = [];
+  for (let page = 1; page <= MAX_PAGES; page++) {
+    const query = `type=owner&sort=pushed&direction=desc&per_page=100&page=${page}`;
+    const { body, more } = await get(`${apiUrl}/users/${user}/repos?${query}`, z.array(Listed));
+    found.push(...body.filter(({ fork }) => !fork).map(repositoryOf));
+    if (!more) break;
+  }
+  return found;
+}
+
+/** A repository under its present name. */
+export async function lookUp(apiUrl: string, ownerAndName: string): Promise<Repository> {
+  return repositoryOf((await get(`${apiUrl}/repos/${ownerAndName}`, Listed)).body);
+}
