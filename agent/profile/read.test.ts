@@ -60,7 +60,7 @@ test("every mistake is listed with its line", () => {
       "4: contact.links[0] must be a full address that starts with https://",
       "6: repos[0] holds a password or token; only public repositories can be used",
       "7: repos[1] is not owner/name or a URL, and there is no folder",
-      "2: headlin is not a key that a profile has",
+      "2: headlin is not a key that a profile has. Did you mean headline?",
     ],
   );
 });
@@ -72,4 +72,55 @@ test("broken YAML, another encoding, a repeated name and oversized notes each na
   assert.match(mistakesIn(HEAD, { "long.md": "word ".repeat(5000) })[0], /The limit is 24000/);
   assert.match(mistakesIn(`${HEAD}contact:\n\temail: a@example.com\n\tphone: 1`)[0], /^4: .*with a tab/);
   assert.match(mistakesIn("")[0], /must hold keys such as name/);
+});
+
+test("a GitHub user can be written in each usual way", () => {
+  const forms = [
+    "ada-l",
+    "@ada-l",
+    '"@ada-l"',
+    "github.com/ada-l",
+    "https://www.github.com/ada-l/",
+    "https://github.com/ada-l?tab=repositories",
+  ];
+  for (const form of forms) assert.equal(read(`${HEAD}github: ${form}`).github, "ada-l", form);
+  assert.match(mistakesIn(`${HEAD}github: ada/shop`)[0], /^3: github must be a GitHub user.*belongs under repos/);
+  assert.match(mistakesIn(`${HEAD}repos: [https://github.com/ada]`)[0], /^3: .*belongs under the profile's key github/);
+});
+
+test("null, a bare dash, mailto: and a link without its scheme read as meant", () => {
+  const typed =
+    "github: ~\ncontact:\n  phone: null\n  email: mailto:z@example.com\n  links:\n    - example.com/z\n    -\n";
+  assert.deepEqual(read(HEAD + typed), read(`${HEAD}contact: {email: z@example.com, links: [https://example.com/z]}`));
+});
+
+test("a misspelt or misplaced key gets a suggestion, on its own line", () => {
+  const cases = [
+    ["time_zone: UTC", /^3: time_zone .* Did you mean timeZone\?/],
+    ["repositories:\n  - a/b", /^3: .* Did you mean repos\?/],
+    ["contact:\n  emial: z@example.com", /^4: contact.emial .* Did you mean email\?/],
+    ["email: z@example.com", /^3: .* Did you mean email, indented under contact\?/],
+    ["contact:\n  github: zoe", /^4: .* It belongs at the top/],
+    ["repos:\n  - source: a/b\n    pubilc: true", /^5: .* Did you mean public\?/],
+    ["favourites: tea", /^3: .* The keys here are name, headline,/],
+  ];
+  for (const [yaml, suggestion] of cases) assert.match(mistakesIn(HEAD + yaml)[0], suggestion);
+});
+
+test("text that YAML would misread asks for quotes", () => {
+  for (const headline of ["Engineer: networks", "The #1 engineer", "*Engineer*"])
+    assert.match(mistakesIn(`name: Zoë\nheadline: ${headline}`)[0], /^2: .*quotes/);
+  assert.equal(read("name: Zoë\nheadline: C# engineer # for now").profile.headline, "C# engineer");
+});
+
+test("colour codes, control characters, trailing spaces and an empty note change nothing", () => {
+  const pasted = read('name: "\\e[32mZoë\\e[0m\\0"\nheadline: Engineer', {
+    "a.md": "\x1b[1mOne\x1b[0m \nTwo",
+    "b.md": "",
+  });
+  assert.deepEqual(pasted, read(HEAD, { "a.md": "One\nTwo" }));
+});
+
+test("a code fence that was copied with the text is named", () => {
+  assert.match(mistakesIn(`\`\`\`yaml\n${HEAD}\`\`\`\n`)[0], /^1: This is a Markdown code fence/);
 });

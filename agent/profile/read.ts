@@ -7,6 +7,7 @@ import { ResumeFile } from "./resume.ts";
 import { profileFile } from "./schema.ts";
 import { readJson, readText, readYaml, refusal, type SourceFile } from "./source-file.ts";
 import { suggestionFor } from "./suggestion.ts";
+import { visible } from "./values.ts";
 
 /** The profile goes into every prompt, so its size sets the price of an answer. */
 const MAX_PROFILE_BYTES = 24_000;
@@ -73,7 +74,9 @@ function readResume(path: string, alone: boolean): z.output<typeof ResumeFile> {
 }
 
 function readNote(folder: string, name: string): Profile["notes"][number] {
-  return { title: name.replace(/\.\w+$/, "").normalize(), text: readText(join(folder, name)).trim() };
+  const lines = visible(readText(join(folder, name))).split("\n");
+  const text = lines.map((line) => line.trimEnd()).join("\n");
+  return { title: name.replace(/\.\w+$/, "").normalize(), text: text.trim() };
 }
 
 /** Reads a profile's folder, its YAML file or a JSON Resume, or throws with every mistake in the file. */
@@ -95,7 +98,9 @@ export function readProfile(path: string): Owner {
       links: contact.links.length > 0 ? contact.links : (resume?.contact.links ?? []),
     },
     projects: projects.length > 0 ? projects : (resume?.projects ?? []),
-    notes: [...files.notes.map((name) => readNote(files.folder, name)), ...(resume?.notes ?? [])],
+    notes: [...files.notes.map((name) => readNote(files.folder, name)), ...(resume?.notes ?? [])].filter(
+      ({ text }) => text,
+    ),
   };
   const bytes = Buffer.byteLength(JSON.stringify(profile));
   if (bytes > MAX_PROFILE_BYTES) {

@@ -87,7 +87,7 @@ function lineOf(entry: Entry): string {
   );
   const topics = joined([...entry.keywords, ...entry.courses], ", ");
   const details = [entry.description, entry.summary, ...entry.highlights, topics, entry.url ?? entry.website];
-  return joined([head, joined(details, "; ")], ": ");
+  return joined([head, joined(details, "; ").replaceAll(".; ", ". ")], ": ");
 }
 
 function githubOf(profiles: z.output<typeof Basics>["profiles"]): string | undefined {

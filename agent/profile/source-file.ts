@@ -29,6 +29,15 @@ function placer(path: string, text: string): (offset: number) => string {
   return (offset) => `${path}:${text.slice(0, offset).split("\n").length}`;
 }
 
+/** Either parser's own words would not say what is wrong. */
+function readData(path: string): string {
+  const text = readText(path);
+  const fence = text.search(/^```/m);
+  if (fence >= 0)
+    throw refusal([`${placer(path, text)(fence)}: This is a Markdown code fence. Remove the \`\`\` lines.`]);
+  return text;
+}
+
 function nearest(keys: PropertyKey[], offsetOf: (keys: PropertyKey[]) => number | undefined): number {
   return keys.length === 0 ? 0 : (offsetOf(keys) ?? nearest(keys.slice(0, -1), offsetOf));
 }
@@ -40,7 +49,7 @@ function causeOf({ code, message }: YAMLError): string {
 }
 
 export function readYaml(path: string): SourceFile {
-  const text = readText(path);
+  const text = readData(path);
   const at = placer(path, text);
   // With the failsafe schema every value is text, so a phone number keeps its plus sign and its zeros.
   const document = parseDocument(text, { schema: "failsafe", prettyErrors: false });
@@ -78,7 +87,7 @@ export function readYaml(path: string): SourceFile {
 }
 
 export function readJson(path: string): SourceFile {
-  const text = readText(path);
+  const text = readData(path);
   const at = placer(path, text);
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true });

@@ -1,8 +1,15 @@
 /** The values that profile.yaml and a résumé have in common, in the forms in which people type them. */
+import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
+
+/** Text pasted from a terminal or an export brings characters that its writer never saw. */
+export function visible(text: string): string {
+  return stripVTControlCharacters(text).replace(/(?!\s)\p{Cc}|\u200b/gu, "");
+}
 
 export const text = z
   .string({ error: ({ input }) => (input === undefined ? "is missing" : "must be text; put it in quotes") })
+  .overwrite(visible)
   .trim()
   .min(1, "is empty")
   .transform((value) => value.replace(/\s+/g, " ").normalize());

@@ -1,20 +1,42 @@
 import assert from "node:assert/strict";
-import { readdirSync, rmSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { GitHubStandIn } from "../../../rehearsal/github.ts";
 import { commit, gitIn, scratch } from "../../../rehearsal/scratch.ts";
+import { remoteRepository } from "../../profile/repository.ts";
 import { packBundle } from "./bundle.ts";
+import { catalogFile } from "./catalog.ts";
 import { headOf } from "./git.ts";
+import { LIMITS, MB } from "./limits.ts";
 import { refreshMirrors } from "./mirror.ts";
 import { search } from "./search.ts";
 
 const local = (name, location) => ({ name, kind: "local", location });
+const copiesIn = (folder) => readdirSync(folder).filter((name) => name.startsWith("copy-"));
+const names = ({ mirrors }) => mirrors.map(({ name }) => name);
+const noise = (megabytes) => ({ "noise.bin": randomBytes(megabytes * MB) });
+
+async function host(t, repositories) {
+  const github = await new GitHubStandIn().start();
+  t.after(() => github.stop());
+  for (const [name, hosted] of Object.entries(repositories)) github.repositories.set(`ada/${name}`, hosted);
+  const folder = scratch();
+  const refresh = (listed, options) =>
+    refreshMirrors(
+      listed.map((name) => remoteRepository(`${github.url}/ada/${name}`)),
+      folder,
+      options,
+    );
+  return { github, folder, refresh };
+}
 
 test("a mirror follows its repository, keeps its last good copy, and does not pile up copies", async () => {
   const [source, folder] = [commit({ "a.py": "1" }), scratch()];
   for (const text of ["2", "3", "4"]) await refreshMirrors([local("a", commit({ "a.py": text }, source))], folder);
   const head = gitIn(source, "rev-parse", "HEAD");
-  assert.equal(readdirSync(folder).filter((name) => name.startsWith("copy-")).length, 2);
+  assert.equal(copiesIn(folder).length, 2);
 
   rmSync(source, { recursive: true });
   const empty = scratch();
@@ -25,7 +47,7 @@ test("a mirror follows its repository, keeps its last good copy, and does not pi
     [["a", head]],
   );
   assert.equal((await headOf(mirrors[0].gitDir)).commit, head);
-  assert.match(problems.join("\n"), /^Could not mirror a .*Could not mirror empty .*it has no commits$/s);
+  assert.match(problems.join("\n"), /^Could not mirror a .*Could not mirror empty .*it has no commits\. Commit to/s);
 });
 
 test("a bundle holds the last commit and no history, and is the same from a shallow clone", async () => {
@@ -58,4 +80,107 @@ test("search finds the lines for a question in plain words", async () => {
   assert.ok(hits[0].startLine <= 41 && hits[0].endLine === 42);
   assert.equal(hits[0].lines[41 - hits[0].startLine], "def retryFailedRequests():");
   assert.deepEqual(await search(mirror, "__proto__ constructor?", 10), []);
+});
+
+test("each kind of trouble gets one line with its remedy, and the last good copies stay", async (t) => {
+  const hosted = Object.fromEntries(
+    ["hidden", "grown", "old", "fine"].map((name) => [name, { folder: commit({ name }) }]),
+  );
+  const { github, refresh } = await host(t, hosted);
+  const options = { limits: { ...LIMITS, cloneBytes: MB } };
+  const first = await refresh(Object.keys(hosted), options);
+  assert.deepEqual(first.problems, []);
+
+  hosted.hidden.private = true;
+  commit(noise(3), hosted.grown.folder);
+  github.repositories.delete("ada/old");
+  github.repositories.set("ada/new", { ...hosted.old, was: "ada/old" });
+  github.repositories.set("ada/empty", { folder: scratch() });
+  gitIn(github.repositories.get("ada/empty").folder, "init");
+  commit({ more: "" }, hosted.fine.folder);
+  const listed = ["typo", "empty", ...Object.keys(hosted)];
+  const { mirrors, problems } = await refresh(listed, options);
+
+  assert.deepEqual(mirrors.slice(0, 3), first.mirrors.slice(0, 3));
+  assert.equal(mirrors[3].commit, gitIn(hosted.fine.folder, "rev-parse", "HEAD"));
+  const [hidden, grown] = first.mirrors.map(({ commit }) => commit.slice(0, 7));
+  assert.deepEqual(
+    problems.map((problem) => problem.replaceAll(`${github.url}/`, "")),
+    [
+      "Could not mirror typo from ada/typo: it is private or does not exist. Make it public, correct its address, or take it out of the profile.",
+      "Could not mirror empty from ada/empty: it has no commits. Commit to its default branch, or take it out of the profile.",
+      `Could not mirror hidden from ada/hidden: it is private or does not exist. The copy of ${hidden} stays. Make it public, correct its address, or take it out of the profile.`,
+      `Could not mirror grown from ada/grown: it is larger than the limit of 1 MB. The copy of ${grown} stays. Take the largest files out of its newest commit, or take it out of the profile.`,
+      "old has moved from ada/old to ada/new. Put the new address in the profile, before another repository takes the old one.",
+    ],
+  );
+
+  github.downloads = 0;
+  assert.deepEqual((await refresh(listed, options)).problems, problems);
+  assert.equal(github.downloads, 0, "neither an unchanged nor an oversized commit is downloaded again");
+});
+
+test("new code computes facts and index again without a download, even if the host is down", async (t) => {
+  const { github, folder, refresh } = await host(t, { shop: { folder: commit({ "a.py": "def checkout(): pass" }) } });
+  let catalog = await refresh(["shop"], { release: "first" });
+  const { facts } = catalog.mirrors[0];
+  github.downloads = 0;
+  for (const state of ["up", "failing"]) {
+    catalog.mirrors[0].facts = "in an older shape";
+    writeFileSync(catalogFile(folder), JSON.stringify(catalog));
+    writeFileSync(catalog.mirrors[0].indexFile, "in an older format");
+    github.state = state;
+    catalog = await refresh(["shop"], { release: state });
+    assert.deepEqual(catalog.mirrors[0].facts, facts);
+    assert.equal((await search(catalog.mirrors[0], "checkout", 1))[0].path, "a.py");
+  }
+  assert.equal(github.downloads, 0);
+  assert.match(catalog.problems[0], /returned error: 503\. The copy of \w+ stays\. The next refresh tries again/);
+});
+
+test("a host that never answers is given up, and the others go on", async (t) => {
+  const { github, folder } = await host(t, {});
+  github.state = "silent";
+  const listed = [remoteRepository(`${github.url}/ada/slow`), local("fine", commit({ a: "" }))];
+  const catalog = await refreshMirrors(listed, folder, { limits: { ...LIMITS, answerSeconds: 3 } });
+  assert.deepEqual(names(catalog), ["fine"]);
+  assert.match(catalog.problems[0], /slow: it took over 3 seconds/);
+});
+
+test("past any other limit a repository is refused, and leaves nothing on disk", async () => {
+  const source = commit({ "a.txt": "a".repeat(600_000), "b.txt": "b".repeat(600_000) });
+  const cases = [
+    [{ cloneSeconds: 0 }, /took over 0 seconds/],
+    [{ runSeconds: 0 }, /ran out of time before its turn/],
+    [{ files: 1 }, /more than the limit of 1 files/],
+    [{ sourceBytes: MB }, /source files come to more than the limit of 1 MB/],
+  ];
+  for (const [limit, cause] of cases) {
+    const folder = scratch();
+    const { problems } = await refreshMirrors([local("a", source)], folder, { limits: { ...LIMITS, ...limit } });
+    assert.match(problems[0], cause);
+    assert.deepEqual(copiesIn(folder), []);
+  }
+});
+
+test("when the disk's share is used up, a newcomer is refused and an existing copy keeps its room", async () => {
+  const [folder, options] = [scratch(), { limits: { ...LIMITS, totalBytes: 3 * MB } }];
+  const [old, newcomer] = [local("old", commit(noise(2))), local("newcomer", commit(noise(2)))];
+  await refreshMirrors([old], folder, options);
+  const catalog = await refreshMirrors([newcomer, old, local("small", commit({ a: "" }))], folder, options);
+  assert.deepEqual(names(catalog), ["old", "small"]);
+  assert.match(catalog.problems[0], /newcomer .*all copies together would pass the limit of 3 MB/);
+});
+
+test("a name that now stands for another repository does not keep the old one's copy", async () => {
+  const folder = scratch();
+  await refreshMirrors([local("a", commit({ a: "" }))], folder);
+  assert.deepEqual(names(await refreshMirrors([local("a", scratch())], folder)), []);
+});
+
+test("a folder of mirrors that has been moved is filled again", async () => {
+  const [listed, before, after] = [[local("a", commit({ a: "word" }))], scratch(), join(scratch(), "moved")];
+  await refreshMirrors(listed, before);
+  renameSync(before, after);
+  assert.equal((await search((await refreshMirrors(listed, after)).mirrors[0], "word", 1))[0].path, "a");
 });

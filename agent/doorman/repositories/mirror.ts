@@ -93,13 +93,13 @@ async function copyHead(source: Source, commit: string, room: number, run: Run):
 }
 
 /** Another release's facts and index may not even have the shape that this one reads. */
-async function keep(old: Copy, room: number, run: Run): Promise<Copy> {
+async function keep(old: Copy, run: Run): Promise<Copy> {
   if (run.sameRelease) return old;
   const fill = async (gitDir: string): Promise<Snapshot> => {
     await cp(old.gitDir, gitDir, { recursive: true });
     return { gitDir, commit: old.commit };
   };
-  return makeCopy(fill, room, run);
+  return makeCopy(fill, Infinity, run);
 }
 
 async function update(
@@ -109,7 +109,7 @@ async function update(
   room: number,
   run: Run,
 ): Promise<{ copy: Copy | undefined; trouble?: Trouble }> {
-  const kept = async (): Promise<Copy | undefined> => old && keep(old, room, run).catch(() => undefined);
+  const kept = async (): Promise<Copy | undefined> => old && keep(old, run).catch(() => undefined);
   if (head instanceof Trouble) return { copy: await kept(), trouble: head };
   try {
     const unchanged = old?.commit === head.commit ? await kept() : undefined;
