@@ -78,7 +78,19 @@ test("search gives ten places, or as many as there are", async () => {
 });
 
 test("bad input gets one line with its cause, and nothing on standard output", async () => {
+  const partial = scratch();
+  gitIn(
+    partial,
+    "clone",
+    "--bare",
+    "--filter=blob:none",
+    "-u",
+    "git -c uploadpack.allowFilter=true upload-pack",
+    `file://${source}`,
+    ".",
+  );
   const cases = [
+    [["facts", partial], /partial clone that lacks some files/],
     [["facts", "./gone"], /there is no folder .*gone/],
     [["facts", scratch()], /there is no git repository there/],
     [["facts", join(source, "app.py")], /it is a file/],

@@ -22,6 +22,7 @@ export function troubleOf(error: unknown): Trouble {
   if (/(not appear to be|not) a git repository|invalid gitfile/.test(complaint))
     return new Trouble("missing", "there is no git repository there");
   if (/dubious ownership/.test(complaint)) return new Trouble("other", "it belongs to another user of this machine");
+  if (/promisor remote/.test(complaint)) return new Trouble("other", "it is a partial clone that lacks some files");
   if (/spawn git ENOENT/.test(complaint)) return new Trouble("other", "git is not installed");
   const line = /^(?:fatal|error): (?:unable to access '.*?': )?(.*)/m.exec(complaint)?.[1] ?? complaint;
   return new Trouble("other", line.replace(/\s+/g, " ").replace(/\.$/, "").slice(0, 200));
