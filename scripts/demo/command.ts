@@ -2,7 +2,6 @@ import { join, resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import type { z } from "zod";
 import { AgentSettings, Settings } from "../../infra/settings.ts";
-import { startDemo } from "./demo.ts";
 import { interruption, Processes } from "./processes.ts";
 
 interface Options {
@@ -49,6 +48,7 @@ async function run({ modelUrl, set, ...options }: Options): Promise<void> {
   const processes = new Processes();
   const interrupted = interruption();
   const serve = async (): Promise<void> => {
+    const { startDemo } = await import("./demo.ts");
     const { site, ircPort } = await startDemo({ ...options, state: resolve(options.state), settings }, processes);
     console.log(
       settings.anthropicKey
@@ -68,7 +68,7 @@ async function run({ modelUrl, set, ...options }: Options): Promise<void> {
 
 export const demoCommand = new Command("demo")
   .description("Run Ergo, the doorman, the secretary and the site on this machine.")
-  .option("--profile <DIR>", "the folder that holds profile.yaml", join(ROOT, "profile"))
+  .option("--profile <DIR>", "the folder that holds profile.yaml, or a JSON Resume", join(ROOT, "profile"))
   .option("--port <N>", "the site's port; 0 picks a free one", port, 8080)
   .option("--irc-port <N>", "the port for IRC clients; 0 picks a free one", port, 6667)
   .option("--state <DIR>", "where the ledger, the mirrors and the logs are kept", ".doorman/demo")
