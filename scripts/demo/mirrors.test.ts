@@ -11,7 +11,12 @@ test("the demo answers from a résumé's GitHub user, and a second start downloa
   t.after(() => github.stop());
   github.repositories.set("zoe/shop", { folder: commit({ "main.go": "package main\n" }) });
   const basics = { name: "Zoë", label: "Engineer", profiles: [{ network: "GitHub", username: "zoe" }] };
-  const args = ["--profile", scratch({ "resume.json": JSON.stringify({ basics }) }), "--set", `githubApiUrl=${github.url}`];
+  const args = [
+    "--profile",
+    scratch({ "resume.json": JSON.stringify({ basics }) }),
+    "--set",
+    `githubApiUrl=${github.url}`,
+  ];
   const first = await runDemo(args);
   await first.stop();
   github.downloads = 0;

@@ -5,7 +5,7 @@ import type { Mirror } from "../repositories/catalog.ts";
 import type { Evidence } from "./evidence.ts";
 import { topicsOf } from "./intents.ts";
 import { bestMatches } from "./matching.ts";
-import { contactStatement, factStatements, noteParagraphs, projectStatement } from "./statements.ts";
+import { contactStatement, descriptionOf, factStatements, noteParagraphs, projectStatement } from "./statements.ts";
 
 const PROFILE_CHARACTERS = 2000;
 const FULLY_DESCRIBED = 3;
@@ -29,8 +29,12 @@ function within(characters: number, items: (() => string)[]): string[] {
   return taken;
 }
 
-function profileParts({ profile }: Knowledge): string[] {
-  const parts = [...profile.projects.map(projectStatement), ...noteParagraphs(profile)];
+function profileParts({ profile, mirrors }: Knowledge): string[] {
+  const parts = [
+    ...profile.projects.map(projectStatement),
+    ...noteParagraphs(profile),
+    ...mirrors.flatMap(descriptionOf),
+  ];
   return parts.map((part) => clip(part, PARAGRAPH_CHARACTERS));
 }
 

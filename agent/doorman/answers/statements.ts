@@ -17,6 +17,11 @@ export function factStatements(mirror: Mirror, evidence: Evidence, topics?: Topi
   return chosen.map((statement) => evidence.fromCode(statement));
 }
 
+/** The owner wrote it, on GitHub. */
+export function descriptionOf({ name, description }: Mirror): string[] {
+  return description ? [`${name}: ${description}`] : [];
+}
+
 export function projectStatement({ name, summary, url }: Project): string {
   return `${name}: ${summary}${url ? ` ${url}` : ""}`;
 }

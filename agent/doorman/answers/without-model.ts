@@ -5,7 +5,7 @@ import type { Evidence } from "./evidence.ts";
 import { topicsOf, wantsCall, wantsContact, wantsToLeaveMessage } from "./intents.ts";
 import { plain } from "./markdown.ts";
 import { bestMatches } from "./matching.ts";
-import { contactStatement, factStatements, noteParagraphs, projectStatement } from "./statements.ts";
+import { contactStatement, descriptionOf, factStatements, noteParagraphs, projectStatement } from "./statements.ts";
 
 const MAX_LINES = 8;
 const EXCERPTS = 3;
@@ -37,7 +37,7 @@ function aboutProjects(question: string, { profile, mirrors }: Knowledge, eviden
   const isOverview = names > 0 && ABOUT_ONE.test(question) && question.split(/\W+/).length <= names + 7;
   if (isOverview) {
     return [
-      ...projects.map(projectStatement),
+      ...(projects.length > 0 ? projects.map(projectStatement) : repositories.flatMap(descriptionOf)),
       ...repositories.flatMap((mirror) => factStatements(mirror, evidence, OVERVIEW)),
     ];
   }
@@ -45,7 +45,7 @@ function aboutProjects(question: string, { profile, mirrors }: Knowledge, eviden
   const unlisted = mirrors.filter(({ name }) => mentioned(name, profile.projects).length === 0);
   return [
     ...profile.projects.map(projectStatement),
-    ...unlisted.flatMap((mirror) => factStatements(mirror, evidence, ["languages"])),
+    ...unlisted.flatMap((mirror) => descriptionOf(mirror)[0] ?? factStatements(mirror, evidence, ["languages"])),
   ];
 }
 
