@@ -1,24 +1,48 @@
-import { extname } from "node:path/posix";
-import type { TreeFile } from "../git.ts";
+import { basename, extname } from "node:path/posix";
+import { ranked } from "./text.ts";
 
 export interface LanguageShare {
   name: string;
   percent: number;
+  /** The evidence: how much there is of it, and the largest file. */
+  bytes: number;
+  files: number;
+  largest: string;
+}
+
+export interface SourceFile {
+  path: string;
+  size: number;
+  language: string;
 }
 
 const EXTENSIONS: Record<string, string> = {
+  Ada: "adb ads",
   Assembly: "asm s",
   Astro: "astro",
-  C: "c h",
+  Batchfile: "bat cmd",
   "C#": "cs",
-  "C++": "cc cpp cxx hh hpp hxx",
+  "C++": "cc cpp cxx hh hpp hxx ino ipp",
+  C: "c h",
   Clojure: "clj cljc cljs",
+  CMake: "cmake",
+  CoffeeScript: "coffee",
+  "Common Lisp": "lisp",
+  Crystal: "cr",
   CSS: "css",
+  Cuda: "cu cuh",
+  Cython: "pxd pyx",
   Dart: "dart",
+  Dockerfile: "dockerfile",
   Elixir: "ex exs",
   Elm: "elm",
+  "Emacs Lisp": "el",
   Erlang: "erl hrl",
   "F#": "fs fsx",
+  Fortran: "f f90 f95",
+  GDScript: "gd",
+  Gleam: "gleam",
+  GLSL: "frag glsl vert",
   Go: "go",
   Groovy: "groovy",
   Haskell: "hs",
@@ -27,27 +51,41 @@ const EXTENSIONS: Record<string, string> = {
   Java: "java",
   JavaScript: "cjs js jsx mjs",
   Julia: "jl",
+  "Jupyter Notebook": "ipynb",
   Kotlin: "kt kts",
+  Less: "less",
   Lua: "lua",
+  Makefile: "mk",
   Nim: "nim",
   Nix: "nix",
   "Objective-C": "m mm",
   OCaml: "ml mli",
+  Odin: "odin",
+  Pascal: "pas",
   Perl: "pl pm",
   PHP: "php",
   PowerShell: "ps1",
-  Python: "py pyi pyx",
+  PureScript: "purs",
+  Python: "py pyi",
   R: "r",
+  Racket: "rkt",
   Ruby: "rake rb",
   Rust: "rs",
   Scala: "scala",
+  Scheme: "scm",
   SCSS: "sass scss",
-  Shell: "bash sh zsh",
+  Shell: "bash bats sh zsh",
   Solidity: "sol",
   SQL: "sql",
   Svelte: "svelte",
   Swift: "swift",
+  Tcl: "tcl",
+  TeX: "tex",
   TypeScript: "cts mts ts tsx",
+  Verilog: "sv",
+  VHDL: "vhd vhdl",
+  "Vim Script": "vim",
+  "Visual Basic": "vb",
   Vue: "vue",
   Zig: "zig",
 };
@@ -56,18 +94,64 @@ const BY_EXTENSION = new Map(
   Object.entries(EXTENSIONS).flatMap(([name, list]) => list.split(" ").map((extension) => [`.${extension}`, name])),
 );
 
+const BY_NAME = new Map([
+  ["CMakeLists.txt", "CMake"],
+  ["Dockerfile", "Dockerfile"],
+  ["Makefile", "Makefile"],
+  ["Rakefile", "Ruby"],
+]);
+
+const BY_INTERPRETER: [string, RegExp][] = [
+  ["Shell", /\b(ba|z|da)?sh\b/],
+  ["Python", /\bpython/],
+  ["JavaScript", /\bnode\b/],
+  ["Ruby", /\bruby\b/],
+  ["Perl", /\bperl\b/],
+  ["PHP", /\bphp\b/],
+];
+
+export function isProgrammingLanguage(name: string): boolean {
+  return !["CMake", "CSS", "Dockerfile", "HTML", "Less", "Makefile", "SCSS", "SQL", "TeX"].includes(name);
+}
+
+/** By name alone. */
 export function languageOf(path: string): string | undefined {
-  return BY_EXTENSION.get(extname(path).toLowerCase());
+  return BY_NAME.get(basename(path)) ?? BY_EXTENSION.get(extname(path).toLowerCase());
+}
+
+export function mayBeSource(path: string): boolean {
+  return extname(path) === "" || languageOf(path) !== undefined;
+}
+
+/** By name, and by content where the name leaves it open. */
+export function identify(path: string, text: string): string | undefined {
+  const extension = extname(path);
+  if (extension === ".h" && /^@(interface|protocol)\b/m.test(text)) return "Objective-C";
+  if (extension === ".h" && /^[ \t]*(namespace \w|template ?<|class \w)|\bstd::/m.test(text)) return "C++";
+  if (extension === ".m" && !/^(#import|#include|@\w)/m.test(text)) return "MATLAB";
+  if (extension === ".ts" && text.startsWith("<?xml")) return undefined;
+  const shebang = /^#!.{0,100}/.exec(text)?.[0] ?? "";
+  return languageOf(path) ?? BY_INTERPRETER.find(([, interpreter]) => interpreter.test(shebang))?.[0];
 }
 
 /** Shares by size in bytes, largest first. */
-export function measureLanguages(files: TreeFile[]): LanguageShare[] {
-  const bytes = new Map<string, number>();
-  for (const { path, size } of files) {
-    const name = languageOf(path);
-    if (name && size > 0) bytes.set(name, (bytes.get(name) ?? 0) + size);
-  }
-  const total = [...bytes.values()].reduce((sum, size) => sum + size, 0);
-  const largestFirst = [...bytes].sort((a, b) => b[1] - a[1]);
-  return largestFirst.map(([name, size]) => ({ name, percent: Math.round((1000 * size) / total) / 10 }));
+export function measureLanguages(sources: SourceFile[]): LanguageShare[] {
+  // A header that could be either goes with the files that include it.
+  const onlyCpp =
+    sources.some(({ language }) => language === "C++") && !sources.some(({ path }) => path.endsWith(".c"));
+  const files = sources
+    .filter(({ size }) => size > 0)
+    .map((file) => (onlyCpp && file.language === "C" ? { ...file, language: "C++" } : file))
+    .sort((a, b) => b.size - a.size);
+  const total = files.reduce((sum, { size }) => sum + size, 0);
+  return ranked(files.map(({ language, size }) => [language, size])).map(([name, bytes]) => {
+    const paths = files.filter(({ language }) => language === name).map(({ path }) => path);
+    return {
+      name,
+      percent: Math.round((1000 * bytes) / total) / 10,
+      bytes,
+      files: paths.length,
+      largest: paths[0] as string,
+    };
+  });
 }

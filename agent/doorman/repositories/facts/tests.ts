@@ -1,89 +1,69 @@
-import { readFiles, type TreeFile } from "../git.ts";
-import { lineAt, type Place } from "../place.ts";
-import { languageOf } from "./languages.ts";
+import type { Place } from "../place.ts";
+import { DIALECTS, type Dialect, looksLikeTest } from "./dialects.ts";
+import { isProgrammingLanguage } from "./languages.ts";
+import { lineAround, lineOf, ranked } from "./text.ts";
 
 export interface Tests {
   /** Cases as declared: one that runs over a table counts once. Null when none could be counted. */
   count: number | null;
+  /** Files that hold a counted case. */
   files: number;
+  /** The one with the most cases first. */
   frameworks: string[];
   /** The first case in each of the files that hold the most. */
   examples: Place[];
+  /** Files that look like tests, in languages where no case was recognised. */
+  uncounted: { language: string; files: number; example: Place }[];
 }
 
-interface Dialect {
-  languages: string[];
-  path: RegExp;
-  /** Comments and strings, in which a declaration is only text. */
-  inert: RegExp;
-  declaration: RegExp;
-  /** By a sign in the file. The first that matches names the framework. */
-  frameworks: Record<string, RegExp>;
+export interface TestFile {
+  language: string;
+  count: number;
+  first: Place;
+  framework?: string;
+  dialect?: Dialect;
 }
 
-const DIALECTS: Dialect[] = [
-  {
-    languages: ["JavaScript", "TypeScript"],
-    path: /[._-](test|spec)\.\w+$|(^|\/)(tests?|specs?|__tests__)[/.]/,
-    inert:
-      /\/\/.*|\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\[\s\S]|[^`\\])*`|(?<=[(,=:] ?)\/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+\//g,
-    declaration: /(?<![\w.$])(?:test|it)(?:\.(?:only|skip|concurrent|serial|failing|each))*[(`]/g,
-    frameworks: {
-      "node:test": /["']node:test["']/,
-      Vitest: /["']vitest["']/,
-      Jest: /["']@jest\/|\bjest\./,
-      Playwright: /["']@playwright\/test["']/,
-      AVA: /["']ava["']/,
-    },
-  },
-  {
-    languages: ["Python"],
-    path: /(^|\/)(test[^/]*|[^/]*_test)\.py$/,
-    inert: /#.*|"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g,
-    declaration: /\bdef test\w*\(/g,
-    frameworks: { pytest: /\bpytest\b/, unittest: /\bunittest\b/ },
-  },
-  {
-    languages: ["Go"],
-    path: /_test\.go$/,
-    inert: /\/\/.*|\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`/g,
-    declaration: /^func Test(?![a-z]|Main\()\w*\(/gm,
-    frameworks: { "go test": /"testing"/ },
-  },
-  {
-    languages: ["Rust"],
-    path: /\.rs$/,
-    inert: /\/\/.*|\/\*[\s\S]*?\*\/|\br(#*)"[\s\S]*?"\1|'(?:\\.|[^'\\])'|"(?:\\[\s\S]|[^"\\])*"/g,
-    declaration: /#\[(?:\w+::)?test[\](]/g,
-    frameworks: { "cargo test": /test/ },
-  },
-];
+/** Files that tests read. What they declare is never run. */
+export const FIXTURE = /(^|\/)(_{0,2}(test[-_]?)?fixtures?_{0,2}|test[-_]?data|__snapshots__|test\/resources)\//i;
 
-function dialectOf(path: string): Dialect | undefined {
-  return DIALECTS.find((dialect) => dialect.languages.includes(languageOf(path) ?? "") && dialect.path.test(path));
+function firstMatch(signs: Record<string, RegExp> | undefined, text: string): string | undefined {
+  return Object.entries(signs ?? {}).find(([, sign]) => sign.test(text))?.[0];
 }
 
-export async function countTests(gitDir: string, files: TreeFile[]): Promise<Tests> {
-  const found: { place: Place; count: number }[] = [];
-  const frameworks = new Set<string>();
-  for await (const [{ path }, text] of readFiles(
-    gitDir,
-    files.filter(({ path }) => dialectOf(path)),
-  )) {
-    const dialect = dialectOf(path) as Dialect;
-    const code = text.replace(dialect.inert, (inert) => inert.replace(/[^\n`]/g, " "));
-    const cases = [...code.matchAll(dialect.declaration)];
-    if (!cases[0]) continue;
-    const line = lineAt(code, cases[0].index);
-    found.push({ place: { path, startLine: line, endLine: line }, count: cases.length });
-    const framework = Object.entries(dialect.frameworks).find(([, sign]) => sign.test(text));
-    if (framework) frameworks.add(framework[0]);
+/** Undefined for a file that neither declares a test nor looks as if it should. */
+export function readTests(path: string, language: string, text: string): TestFile | undefined {
+  if (FIXTURE.test(path) || !isProgrammingLanguage(language)) return undefined;
+  const dialect = DIALECTS.find(({ languages }) => languages.includes(language));
+  if (dialect?.worthReading(path, text)) {
+    const code = dialect.strip(text);
+    const cases = dialect.find({ path, text, code }).sort((a, b) => a - b);
+    if (cases[0] !== undefined) {
+      const framework = firstMatch(dialect.frameworks, text);
+      return { language, count: cases.length, first: lineAround(path, code, cases[0]), framework, dialect };
+    }
   }
-  found.sort((a, b) => b.count - a.count);
+  return looksLikeTest(path) && text ? { language, count: 0, first: lineOf(path, 1), dialect } : undefined;
+}
+
+export function sumTests(files: TestFile[], manifests: string): Tests {
+  const counted = files.filter(({ count }) => count > 0).sort((a, b) => b.count - a.count);
+  const installed = new Map(DIALECTS.map((dialect) => [dialect, firstMatch(dialect.installed, manifests)]));
+  const frameworks = counted.flatMap(({ framework, dialect, count }): [string, number][] => {
+    const name = framework ?? (dialect && installed.get(dialect));
+    return name ? [[name, count]] : [];
+  });
+  const understood = new Set(counted.map(({ dialect }) => dialect));
+  const others = files.filter(({ dialect }) => !understood.has(dialect));
   return {
-    count: found.length > 0 ? found.reduce((sum, { count }) => sum + count, 0) : null,
-    files: found.length,
-    frameworks: [...frameworks],
-    examples: found.slice(0, 2).map(({ place }) => place),
+    count: counted.length > 0 ? counted.reduce((sum, { count }) => sum + count, 0) : null,
+    files: counted.length,
+    frameworks: ranked(frameworks).map(([name]) => name),
+    examples: counted.slice(0, 2).map(({ first }) => first),
+    uncounted: ranked(others.map(({ language }) => [language, 1])).map(([language, files]) => ({
+      language,
+      files,
+      example: (others.find((file) => file.language === language) as TestFile).first,
+    })),
   };
 }
