@@ -5,9 +5,12 @@ import { lineAround, quotable, type Texts, wholeFile } from "./text.ts";
 
 interface Command extends Place {
   command: string;
+  /** The name that the owner gave its step. */
+  title?: string;
 }
 
-export interface CiStep extends Command {
+export interface CiStep extends Place {
+  command: string;
   purposes: Purpose[];
 }
 
@@ -39,6 +42,7 @@ const SYSTEMS: [string, RegExp][] = [
   ["a CI script", /^\.ci\/(run|test|build)(\.sh)?$/],
 ];
 
+const TEST_TITLE = /^(run (the |all )?)?(unit |integration )?tests?( suite)?( \(|$)/i;
 const COMMAND_KEY = /^(run|uses|commands?|(\w+_)?script|after_success|bash|pwsh|powershell)$/;
 /** What is under these is data for a step, whatever its keys. */
 const DATA_KEY = /^(env|environment|variables|matrix|on|defaults)$/;
@@ -73,15 +77,15 @@ function yamlCommands(path: string, text: string, system: string): Command[] {
   const document = parseDocument(text, { lineCounter: lines, uniqueKeys: false, prettyErrors: false });
   const anchors = new Map<string, unknown>();
   visit(document, { Value: (_, node) => void (node.anchor && anchors.set(node.anchor, node)) });
-  const scalars = new Set<Scalar>();
+  const scalars = new Map<Scalar, string | undefined>();
   const followed = new Set<unknown>();
 
-  function walk(node: unknown, isCommand: boolean, parent: string): void {
+  function walk(node: unknown, isCommand: boolean, parent: string, title?: string): void {
     if (isAlias(node) && isCommand && !followed.has(node.source)) {
       followed.add(node.source);
       walk(anchors.get(node.source), true, parent);
     }
-    if (isScalar(node) && isCommand) scalars.add(node);
+    if (isScalar(node) && isCommand) scalars.set(node, title);
     if (isSeq(node)) for (const item of node.items) walk(item, isCommand, parent);
     if (!isMap(node)) return;
     for (const { key, value } of node.items) {
@@ -89,16 +93,16 @@ function yamlCommands(path: string, text: string, system: string): Command[] {
       // sourcehut's tasks have names of the owner's choosing, and github-script's script is JavaScript.
       const runs =
         system === "sourcehut" ? parent === "tasks" : COMMAND_KEY.test(name) && `${parent}.${name}` !== "with.script";
-      if (runs || !DATA_KEY.test(name)) walk(value, runs, name);
+      if (runs || !DATA_KEY.test(name)) walk(value, runs, name, String(node.get("name") ?? node.get("displayName")));
     }
   }
   walk(document.contents, false, "");
 
-  return [...scalars].flatMap(({ value, range, type }) => {
+  return [...scalars].flatMap(([{ value, range, type }, title]) => {
     if (typeof value !== "string" || !range) return [];
     const startLine = lines.linePos(range[0]).line;
     if (type === "BLOCK_LITERAL") return shellCommands(path, value, startLine + 1);
-    return [{ command: value, path, startLine, endLine: lines.linePos(range[1] - 1).line }];
+    return [{ command: value, title, path, startLine, endLine: lines.linePos(range[1] - 1).line }];
   });
 }
 
@@ -115,7 +119,11 @@ export function findCi(texts: Texts): CiConfig[] {
     const system = ciSystemOf(path);
     if (!system) return [];
     const runs = commandsOf(path, text, system)
-      .map((step) => ({ ...step, command: quotable(step.command, 120), purposes: purposesOf(step.command) }))
+      .map(({ command, title = "", ...place }): CiStep => {
+        const purposes = purposesOf(command);
+        const byTitle = purposes.length === 0 && TEST_TITLE.test(title);
+        return { command: quotable(command, 120), purposes: byTitle ? ["tests"] : purposes, ...place };
+      })
       .filter(({ purposes }) => purposes.length > 0);
     return [{ system, ...wholeFile(path, text), runs: runs.slice(0, MAX_STEPS) }];
   });

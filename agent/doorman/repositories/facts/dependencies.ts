@@ -1,7 +1,7 @@
 /** Direct dependencies, as the manifests name them. Lock files are not read. */
 import { basename } from "node:path/posix";
 import type { Place } from "../place.ts";
-import { jsonSection, type Texts, wholeFile } from "./text.ts";
+import { jsonSection, parseJson, type Texts, wholeFile } from "./text.ts";
 
 interface Names {
   runtime: string[];
@@ -9,11 +9,14 @@ interface Names {
   development: string[];
 }
 
-export interface Manifest extends Place, Names {}
+export interface Manifest extends Place, Names {
+  /** False for one that is not valid JSON, whose empty lists then say nothing. */
+  readable: boolean;
+}
 
 type Reader = (text: string, path: string) => Names;
 
-const PACKAGE_NAME = /^[\w@][\w@./:+-]{0,79}$/;
+const PACKAGE_NAME = /^[\w@][\w./+-]{0,79}$/;
 
 function captures(text: string, pattern: RegExp): string[] {
   return Array.from(text.matchAll(pattern), ([, name = ""]) => name);
@@ -79,27 +82,31 @@ const pyproject: Reader = (text) => ({
 const requirementsFile: Reader = (text, path) => {
   const direct = text.replace(/^.+\r?\n[ \t]+# via (?!-r|.*\().+/gm, "");
   const names = captures(noHashComments(direct), /^(\w[\w.-]*)(?=[\s<>=!~;[]|$)/gm);
-  return /dev|test|doc|lint|ci\b/.test(path)
+  return !/(^|[/_.-])(requirements|base|common|main|prod(uction)?)\.txt$/.test(path) ||
+    /(dev|test|docs?|lint)[_-]/.test(path)
     ? { runtime: [], development: names }
     : { runtime: names, development: [] };
 };
 
 const cargo: Reader = (text) => {
+  const withoutOwnCrates = text.replace(/^[\w-]+ = \{.{0,200}\bpath ?=.*/gm, "");
   const of = (kind: string): string[] => [
-    ...keys(tables(text, new RegExp(`(^|\\.)${kind}$`))),
+    ...keys(tables(withoutOwnCrates, new RegExp(`(^|\\.)${kind}$`))),
     ...captures(text, new RegExp(`^\\[(?:.{0,200}\\.)?${kind}\\.([\\w-]+)\\]`, "gm")),
   ];
   return { runtime: of("dependencies"), development: of("(?:dev|build)-dependencies") };
 };
 
 const gemfile: Reader = (text) => {
+  // A gem's own needs are in its gemspec.
+  const isGem = /^gemspec\b/m.test(text);
   const names: Names = { runtime: [], development: [] };
   let inGroup = false;
   for (const line of noHashComments(text).split("\n")) {
     const forDevelopment = /[:"'](development|test)\b(?!-)/.test(line);
     if (/^(group|end)\b/.test(line)) inGroup = forDevelopment;
     const name = /^\s*gem[ (]["']([^"']+)/.exec(line)?.[1];
-    if (name) names[inGroup || forDevelopment ? "development" : "runtime"].push(name);
+    if (name) names[isGem || inGroup || forDevelopment ? "development" : "runtime"].push(name);
   }
   return names;
 };
@@ -115,7 +122,7 @@ const gradle: Reader = (text) =>
   declared(
     noSlashComments(text),
     /\b\w{0,30}(?:[iI]mplementation|[aA]pi|[cC]ompile(?:Only)?|[rR]untimeOnly)[ (]{1,2}(?:["'][\w.-]+:|libs\.|group: ?["'][\w.-]+["'], name: ?["'])([\w.-]+)/g,
-    /^\w*[tT]est/,
+    /test|junit|mock/i,
   );
 
 const READERS: [RegExp, Reader][] = [
@@ -179,7 +186,7 @@ const READERS: [RegExp, Reader][] = [
     (text) =>
       declared(
         noHashComments(text),
-        /\b(?:find_package|FetchContent_Declare) ?\(\s*([\w-]+)/gi,
+        /\b(?:find_package|FetchContent_Declare) ?\(\s*(?!Threads|PkgConfig|Git\b)([\w-]+)/gi,
         /g(oogle)?test|catch2|doctest|benchmark|doxygen/i,
       ),
   ],
@@ -199,11 +206,18 @@ export function findDependencies(texts: Texts): Manifest[] {
   const clean = (names: string[]): string[] => [...new Set(names)].filter((name) => PACKAGE_NAME.test(name));
   return [...texts].flatMap(([path, text]) => {
     const names = readerOf(path)?.(text, path);
-    if (!names || /(^|\/)(examples?|samples?)\//i.test(path)) return [];
+    if (!names || /(^|\/)(examples?|samples?|playground|template[\w-]*|__tests__)\//i.test(path)) return [];
     // What only the tests, the manual or the benchmarks need is not needed to run it.
     const aside = /(^|\/)(tests?|docs?|bench(es|marks?)?|fuzz)\//i.test(path);
     const runtime = aside ? [] : clean(names.runtime);
     const development = clean(aside ? [...names.runtime, ...names.development] : names.development);
-    return [{ ...wholeFile(path, text), runtime, development }];
+    return [
+      {
+        ...wholeFile(path, text),
+        runtime,
+        development,
+        readable: !path.endsWith(".json") || parseJson(text) !== undefined,
+      },
+    ];
   });
 }

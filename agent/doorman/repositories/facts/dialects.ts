@@ -22,7 +22,7 @@ export interface Dialect {
 }
 
 const TEST_FOLDER = /(^|[/._-])(tests?|specs?|e2e|cypress)(__)?\//i;
-const TEST_NAME = /(^|[/._-])(tests?|spec|cy|e2e)\.\w+$|(^|\/)test[_-][^/]+$|[a-z](Tests?|Spec)\.\w+$/;
+const TEST_NAME = /(^|[/._-])(tests?|test-d|spec|cy|e2e)\.\w+$|(^|\/)test[_-][^/]+$|[a-z](Tests?|Spec)\.\w+$/;
 
 export function looksLikeTest(path: string): boolean {
   return TEST_FOLDER.test(path) || TEST_NAME.test(path);
@@ -76,10 +76,28 @@ function findInPython({ path, code }: Source): number[] {
   return found;
 }
 
+/** It reads on to the function, so that several attributes on one count once. */
+const RUST_ATTRIBUTE =
+  /#\[(?:\w+::){0,3}(?:test|rstest|test_case|wasm_bindgen_test|quickcheck|proptest)[\](][\s\S]*?(?:\bfn\b|$)/g;
+const RUST_MACRO = /^([ \t]*)macro_rules! (\w+) \{[\s\S]*?(?:^\1\}|(?![\s\S]))/gm;
+
+/** A macro that writes a test declares one wherever it is used. One from another file is known by its name. */
+function findInRust({ code }: Source): number[] {
+  const writers = new Set<string>();
+  const outside = code.replace(RUST_MACRO, (body: string, _, name: string) => {
+    if (offsets(body, RUST_ATTRIBUTE).length > 0) writers.add(name);
+    return body.replace(/[^\n]/g, " ");
+  });
+  const uses = [...outside.matchAll(/^[ \t]*(\w+)! ?[({](\s*\w+,)?/gm)].filter(
+    ({ 0: use, 1: name = "", 2: title }) => writers.has(name) || (title && /^\w*test!/.test(use)),
+  );
+  return [...offsets(outside, RUST_ATTRIBUTE), ...uses.map(({ index }) => index)];
+}
+
 function findOnJvm({ text, code }: Source): number[] {
   const annotated = offsets(
     code,
-    /@(?:[a-z][\w.]{0,40}\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b/g,
+    /@(?:\[(?:[^\]\n]{0,80} )?)?(?:[a-z][\w.]{0,40}\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b/g,
   );
   if (/\bio\.kotest\.core\b|\bspekframework\b/.test(text)) {
     const named = /(?<![\w.])x?(?:test|it|should|[tT]hen|expect|scenario)\(""\)\s*(?:\{|\.config)/g;
@@ -156,14 +174,9 @@ export const DIALECTS: Dialect[] = [
   },
   {
     languages: ["Rust"],
-    worthReading: (_, text) => /test[\](_]|quickcheck/.test(text),
+    worthReading: (_, text) => /test[\](_!]|quickcheck/.test(text),
     strip: strip.rust,
-    // It reads on to the function, so that several attributes on one count once.
-    find: ({ code }) =>
-      offsets(
-        code,
-        /#\[(?:\w+::){0,3}(?:test|rstest|test_case|wasm_bindgen_test|quickcheck|proptest)[\](][\s\S]*?(?:\bfn\b|$)/g,
-      ),
+    find: findInRust,
     frameworks: { "cargo test": /^/ },
   },
   ...(["Java", "Kotlin"] as const).map((language) => ({

@@ -31,6 +31,9 @@ interface Survey {
   generated: Set<string>;
 }
 
+/** A manual's site is mostly its theme. Other source under doc/ may well be a package of that name. */
+const MANUAL_PAGE = /^docs?\/.*\.(html?|css|js|bat)$/;
+
 function isConfiguration(path: string): boolean {
   return (
     !FIXTURE.test(path) && Boolean(ciSystemOf(path) || isManifest(path) || isLicenceFile(path) || configuresTools(path))
@@ -46,7 +49,7 @@ async function survey(gitDir: string, files: OwnFile[]): Promise<Survey> {
     const { path, size, marks } = file as OwnFile;
     const language = identify(path, text);
     if (configuration.has(file as OwnFile) || language === "Shell") found.texts.set(path, text);
-    if (!language || marks.documentation) continue;
+    if (!language || (marks.documentation ?? MANUAL_PAGE.test(path))) continue;
     if (marks.generated ?? looksGenerated(path, text)) {
       found.generated.add(path);
       continue;

@@ -2,7 +2,7 @@ import type { Place } from "../place.ts";
 import { lineAround, type Texts, wholeFile } from "./text.ts";
 
 export interface Licence extends Place {
-  /** An SPDX identifier, or null for a licence file whose terms are not recognised. */
+  /** An SPDX identifier where there is one, or null for a licence file whose terms are not recognised. */
   name: string | null;
 }
 
@@ -35,6 +35,7 @@ const WORDING: [string, RegExp][] = [
   ["CC-BY-SA-4.0", /attribution-sharealike 4\.0/],
   ["CC-BY-4.0", /attribution 4\.0 international/],
   ["WTFPL", /do what the fuck you want to public license/],
+  ["public-domain terms", /^\W{0,5}public domain\b/],
   ["MIT", /^\W{0,5}(the )?mit licen[cs]e\b/],
 ];
 

@@ -4,11 +4,18 @@ import { jsonSection, type Texts } from "./text.ts";
 
 export type Purpose = "tests" | "coverage" | "lint" | "build" | "release";
 
+const RUNS_TESTS = [
+  /(?<![\w.:=$-])(pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|gotestsum|nextest|tarpaulin|bats|karma)(?![\w/=:.-])/,
+  /^(\S*\/)?(npm|pnpm|yarn|bun|deno|(rich)?go|cargo|cross|dotnet|mix|swift|zig|g?make|just|task|rake|rails|composer|mvnw?|gradlew?|sbt|stack|cabal|lein|bazel|meson|dart|flutter|xcodebuild|playwright|hatch|turbo|nx|python3?|php)\b.* (\S{0,30}[:_-])?(tests?|spec)(?![\w/.=])/,
+  // The program is in a variable.
+  /^"?\$(\{\{[^}]*\}\}|\S+) test\b/,
+  /\bnode\b.* --test\b|^rake$|^mix coveralls|^cargo llvm-cov|^cypress run|^g?make\b.* check$/,
+  /\bmvnw?\b.* (verify|package|install)\b|\bgradlew?\b.* (check|build|\w+Tests?)\b/,
+  /^(\S*[/_-])?(run_?)?tests?(\.(sh|py|exe))?( |$)|^\S*[/_-]tests?\.ya?ml(@|$)/,
+];
+
 const SIGNS: [Purpose, RegExp][] = [
-  [
-    "tests",
-    /(?<![\w.:=$-])(pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|gotestsum|nextest|tarpaulin|bats|karma)(?![\w/=:.-])|^(\S*\/)?(npm|pnpm|yarn|bun|deno|go|cargo|cross|dotnet|mix|swift|zig|g?make|just|task|rake|rails|composer|mvnw?|gradlew?|sbt|stack|cabal|lein|bazel|meson|dart|flutter|xcodebuild|playwright|hatch|turbo|nx|python3?|php)\b.* [:\w]{0,30}(?<![a-z])([tT]ests?|spec)(?![\w/.=])|\bnode\b.* --test\b|\bmvnw?\b.* (verify|package|install)\b|\bgradlew?\b.* (check|build|\w+Tests?)\b|^g?make\b.* check$|^(\S*[/_-])?(run_?)?tests?\.(sh|py)\b|^rake$|^mix coveralls|^cargo llvm-cov|^cypress run/,
-  ],
+  ...RUNS_TESTS.map((sign): [Purpose, RegExp] => ["tests", sign]),
   [
     "coverage",
     /(?<!no[-_])\b(cov|cover|coverage|coverprofile|codecov|coveralls(app)?|nyc|c8|tarpaulin|[gl]cov|gcovr|grcov)\b(?![=-](none|false))|jacoco|kover/,

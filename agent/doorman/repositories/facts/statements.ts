@@ -37,7 +37,7 @@ function counted(count: number, noun: string): string {
 }
 
 function listed(items: string[], limit: number = items.length): string {
-  const shown = items.length > limit ? [...items.slice(0, limit), `${items.length - limit} more`] : items;
+  const shown = items.length > limit + 1 ? [...items.slice(0, limit), `${items.length - limit} more`] : items;
   return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown.join("");
 }
 
@@ -92,7 +92,7 @@ function ci({ name, facts, cite, room }: Subject): string {
     return `${name} uses ${main.system} (${cite(main)})${activities && `, which ${activities}`}. I recognised no test step.${others}`;
   }
   const command = quotable(step.command, 20 + 20 * room);
-  return `${name} runs its tests on ${main.system} with "${command}" (${cite(step)}).${activities && ` CI also ${activities}.`}${others}`;
+  return `${name} runs its tests in ${main.system} with "${command}" (${cite(step)}).${activities && ` CI also ${activities}.`}${others}`;
 }
 
 function coverage(subject: Subject): string {
@@ -120,12 +120,13 @@ function dependencies({ name, facts, cite, room }: Subject): string {
     manifests.find(({ development }) => development.length > 0) ??
     manifests[0];
   if (!main) return `I found no list of dependencies in ${name}.`;
+  if (!main.readable) return `I could not read the dependencies of ${name} (${cite(main)}).`;
   const runtime = new Set(manifests.flatMap((manifest) => manifest.runtime));
   const development = new Set(
     manifests.flatMap((manifest) => manifest.development).filter((name) => !runtime.has(name)),
   );
   const besides = development.size > 0 ? `, and ${development.size} for development` : "";
-  if (runtime.size === 0) return `${name} lists no runtime dependency${besides} (${cite(main)}).`;
+  if (runtime.size === 0) return `I found no runtime dependency in ${name}${besides} (${cite(main)}).`;
   const names = [...runtime].map((name) => name.replace(/^github\.com\//, ""));
   const plus = development.size > 0 ? `, plus ${development.size} for development` : "";
   return `${name} depends on ${listed(names, 2 * room)}${plus} (${cite(main)}).`;

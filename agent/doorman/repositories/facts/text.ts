@@ -15,9 +15,10 @@ export function wholeFile(path: string, text: string): Place {
   return { path, startLine: 1, endLine: linesOf(text).length };
 }
 
-/** Makes a repository's text fit to stand in a sentence of ours: one line, no control characters, bounded. */
+/** Makes a repository's text fit to stand in a sentence of ours: one line, bounded, with no control character, link or address. */
 export function quotable(text: string, limit: number): string {
-  const characters = [...text.replace(/[\p{C}\s`]+/gu, " ").trim()];
+  const words = text.split(/[\p{C}\s`]+/u).map((word) => (/:\/\/|@[\w-]+\.[a-z]/i.test(word) ? "…" : word));
+  const characters = [...words.join(" ").trim()];
   return characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : characters.join("");
 }
 
@@ -28,12 +29,16 @@ export function ranked(amounts: [string, number][]): [string, number][] {
   return [...totals].sort((a, b) => b[1] - a[1]);
 }
 
-/** A manifest that is not valid JSON declares nothing, and must not cost the repository its other facts. */
-export function jsonSection(text: string, key: string): Record<string, unknown> {
+/** Undefined for what is not JSON: one broken manifest must not cost a repository its other facts. */
+export function parseJson(text: string): unknown {
   try {
-    const section = JSON.parse(text)[key];
-    return section && typeof section === "object" ? section : {};
+    return JSON.parse(text);
   } catch {
-    return {};
+    return undefined;
   }
+}
+
+export function jsonSection(text: string, key: string): Record<string, unknown> {
+  const section = Object(parseJson(text))[key];
+  return section && typeof section === "object" ? section : {};
 }
