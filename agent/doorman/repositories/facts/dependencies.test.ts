@@ -38,6 +38,10 @@ test("what is needed to run is told from what is needed to develop", () => {
   }
 });
 
+test("an example's manifest is not the project's", () => {
+  assert.deepEqual(findDependencies(new Map([["_examples/rest/go.mod", "require a v1.0.0"]])), []);
+});
+
 test("only direct dependencies are named", () => {
   const manifests = [
     ["go.mod", "module x\nrequire (\n\ta v1.0.0\n\tno v1.0.0 // indirect\n)"],

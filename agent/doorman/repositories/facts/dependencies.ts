@@ -206,7 +206,7 @@ export function findDependencies(texts: Texts): Manifest[] {
   const clean = (names: string[]): string[] => [...new Set(names)].filter((name) => PACKAGE_NAME.test(name));
   return [...texts].flatMap(([path, text]) => {
     const names = readerOf(path)?.(text, path);
-    if (!names || /(^|\/)(examples?|samples?|playground|template[\w-]*|__tests__)\//i.test(path)) return [];
+    if (!names || /(^|\/)(_?examples?|samples?|playground|template[\w-]*|__tests__)\//i.test(path)) return [];
     // What only the tests, the manual or the benchmarks need is not needed to run it.
     const aside = /(^|\/)(tests?|docs?|bench(es|marks?)?|fuzz)\//i.test(path);
     const runtime = aside ? [] : clean(names.runtime);

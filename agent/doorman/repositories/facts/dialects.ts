@@ -85,7 +85,8 @@ const RUST_MACRO = /^([ \t]*)macro_rules! (\w+) \{[\s\S]*?(?:^\1\}|(?![\s\S]))/g
 function findInRust({ code }: Source): number[] {
   const writers = new Set<string>();
   const outside = code.replace(RUST_MACRO, (body: string, _, name: string) => {
-    if (offsets(body, RUST_ATTRIBUTE).length > 0) writers.add(name);
+    const delegates = [...body.matchAll(/\b(\w+)!/g)].some(([, called = ""]) => writers.has(called));
+    if (delegates || offsets(body, RUST_ATTRIBUTE).length > 0) writers.add(name);
     return body.replace(/[^\n]/g, " ");
   });
   const uses = [...outside.matchAll(/^[ \t]*(\w+)! ?[({](\s*\w+,)?/gm)].filter(

@@ -115,10 +115,7 @@ function lint(subject: Subject): string {
 
 function dependencies({ name, facts, cite, room }: Subject): string {
   const manifests = facts.dependencies;
-  const main =
-    manifests.find(({ runtime }) => runtime.length > 0) ??
-    manifests.find(({ development }) => development.length > 0) ??
-    manifests[0];
+  const main = manifests.find(({ runtime }) => runtime.length > 0) ?? manifests[0];
   if (!main) return `I found no list of dependencies in ${name}.`;
   if (!main.readable) return `I could not read the dependencies of ${name} (${cite(main)}).`;
   const runtime = new Set(manifests.flatMap((manifest) => manifest.runtime));
