@@ -13,6 +13,10 @@ export const HELLO_TAG = "+doorman/hello";
 export const NO_MODEL_TAG = "+doorman/no-model";
 /** On a line of the greeting: its text is a question that the visitor might ask. */
 export const SUGGESTION_TAG = "+doorman/suggestion";
+/** On what a visitor says: their IANA time zone, in which times are then written for them. */
+export const ZONE_TAG = "+doorman/zone";
+/** On a line that offers a call, which starts with its number: "START/END" in UTC. Saying the number chooses it. */
+export const SLOT_TAG = "+doorman/slot";
 /** On a NOTICE: its text says what the doorman is doing, and is stale once the next line comes. */
 export const STATUS_TAG = "+doorman/status";
 /** "active" while the doorman works on an answer, and "done" after its last line. */
