@@ -2,17 +2,24 @@ import { once } from "node:events";
 import { mkdirSync, rmSync } from "node:fs";
 import type { Server } from "node:net";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { explain } from "../agent/contract/log.ts";
 import { interruption, Processes } from "../scripts/demo/processes.ts";
 import { CHECKS, deploys } from "./check/checks.ts";
-import { startLab } from "./lab.ts";
+import type { Choices } from "./choices.ts";
+import { chooseDrills } from "./drills/harness/drill.ts";
+import { loadDrills } from "./drills/harness/load.ts";
+import { up } from "./drills/harness/owner.ts";
+import { runDrills } from "./drills/harness/runner.ts";
+import { modelAnswers } from "./drills/harness/visitor.ts";
+import { type Lab, startLab } from "./lab.ts";
 import { accelerator } from "./machines/machines.ts";
 import { minutes, showProgress } from "./progress.ts";
 import { commandProviderFolder, hasLanguageHost } from "./pulumi-plugins.ts";
 import { openWindow } from "./window.ts";
 
-const [{ check }, window] = (await once(process, "message")) as [{ check?: true }, Server];
-const folder = join(import.meta.dirname, "../.doorman", check ? "check" : "rehearsal");
+const [{ check, drill }, window] = (await once(process, "message")) as [Choices, Server];
+const folder = join(import.meta.dirname, "../.doorman", check ? "check" : drill ? "drills" : "rehearsal");
 const processes = new Processes();
 
 async function rehearse(): Promise<void> {
@@ -28,15 +35,10 @@ async function rehearse(): Promise<void> {
   const lab = await startLab(folder, process.env.DOORMAN_TOOLS ?? "", processes);
   lab.stack.onOutput = showProgress(join(folder, "pulumi.log"));
 
-  if (!check) {
-    await deploys(lab).catch((error) => {
-      // Servers on which it failed are worth looking at too.
-      if (lab.hetzner.servers.all.length < 2) throw error;
-      console.error(`FAILED: ${explain(error)}`);
-    });
-    console.log(openWindow(lab, window));
-    return processes.failure;
-  }
+  await (check ? runCheck(lab) : drill ? deployAndDrill(lab, drill) : stayUp(lab));
+}
+
+async function runCheck(lab: Lab): Promise<void> {
   const began = performance.now();
   for (const [index, { title, run }] of CHECKS.entries()) {
     const started = performance.now();
@@ -47,7 +49,33 @@ async function rehearse(): Promise<void> {
   console.log(`\nThe check took ${minutes(performance.now() - began)}.\n${CHECKS.length} passed, 0 failed`);
 }
 
-const interrupted = interruption().then(() => (check ? 1 : 0));
+async function runNamed(lab: Lab, words: string[]): Promise<string[]> {
+  return runDrills(await loadDrills(chooseDrills(words)), lab, { serves: modelAnswers, deploy: up });
+}
+
+async function deployAndDrill(lab: Lab, words: string[]): Promise<void> {
+  const started = performance.now();
+  await deploys(lab);
+  console.log(`   Deployed in ${minutes(performance.now() - started)}`);
+  const failures = await runNamed(lab, words);
+  if (failures.length > 0) throw new Error(failures.join(", "));
+}
+
+async function stayUp(lab: Lab): Promise<void> {
+  await deploys(lab).catch((error) => {
+    // Servers on which it failed are worth looking at too.
+    if (lab.hetzner.servers.all.length < 2) throw error;
+    failed(error);
+  });
+  console.log(`${openWindow(lab, window)}\nTo run drills on it, type their names.`);
+  for await (const line of createInterface({ input: process.stdin })) {
+    const words = line.match(/\S+/g);
+    if (words) await runNamed(lab, words).catch(failed);
+  }
+  return processes.failure;
+}
+
+const interrupted = interruption().then(() => (check || drill ? 1 : 0));
 const failed = (error: unknown): number => {
   console.error(`FAILED: ${explain(error)}`);
   return 1;

@@ -22,6 +22,8 @@ export interface Lab extends StandIns {
   machines: Machines;
   site: string;
   ircHostname: string;
+  /** Gives the stack's settings as they now are. After it, `connection` follows a new port or generation. */
+  rereadSettings(): Promise<Record<string, string>>;
   server(role: Role): ServerRow;
   /** With the owner's own key, not the deployment's. */
   connection(role: Role): Connection;
@@ -43,7 +45,18 @@ export async function startLab(folder: string, tools: string, processes: Process
 
   const owner = sshKey(Buffer.alloc(32, "owner"));
   const given = { ...standIns.settings, ...internet.settings, adminSshKeys: owner.publicKey };
-  const { hostname, rootSecret, edgeGeneration, sshPort } = Settings.parse(given);
+  const stack = await Stack.create(join(folder, "project"), standIns.providers, given);
+  let settings = Settings.parse(given);
+  const { hostname } = settings;
+  const rereadSettings = async (): Promise<Record<string, string>> => {
+    const config: Record<string, { value: string }> = JSON.parse(
+      await stack.pulumi("config", "--json", "--show-secrets"),
+    );
+    const ours = Object.entries(config).filter(([key]) => key.startsWith("doorman:"));
+    const now = Object.fromEntries(ours.map(([key, { value }]) => [key.replace("doorman:", ""), value]));
+    settings = Settings.parse(now);
+    return now;
+  };
   const server = (role: Role): ServerRow => {
     const found = standIns.hetzner.servers.all.find(({ name }) => name.endsWith(role));
     if (!found) throw new Error(`There is no ${role}.`);
@@ -51,17 +64,18 @@ export async function startLab(folder: string, tools: string, processes: Process
   };
   const connection = (role: Role): Connection => ({
     host: server(role).ipv4Address,
-    port: sshPort,
+    port: settings.sshPort,
     user: "deploy",
     privateKey: owner.privateKey,
-    hostKey: deriveKeys(rootSecret, edgeGeneration).ssh[role].host.publicKey,
+    hostKey: deriveKeys(settings.rootSecret, settings.edgeGeneration).ssh[role].host.publicKey,
     dialErrorLimit: 1,
     perDialTimeout: 120,
   });
   return {
     ...standIns,
     folder,
-    stack: await Stack.create(join(folder, "project"), standIns.providers, given),
+    stack,
+    rereadSettings,
     internet,
     machines,
     site: `https://${hostname}`,

@@ -4,11 +4,9 @@ set -euo pipefail
 # shellcheck source=scripts/setup/node.sh
 . "$(dirname "$0")/../scripts/setup/node.sh"
 
-case " $* " in
-"  " | " --check ") ;;
 # Help and mistakes need nothing installed.
-*) exec node "$ROOT/rehearsal/main.ts" "$@" ;;
-esac
+node "$ROOT/rehearsal/choices.ts" "$@"
+case " $* " in *" --help "* | *" -h "*) exit ;; esac
 
 [ "$(uname -sm)" = "Linux x86_64" ] || fail "The rehearsal needs x86-64 Linux, for its network namespace and its machines."
 have go || fail "The rehearsal builds Tailscale with Go. Get it from https://go.dev/dl/, then run this again."

@@ -9,7 +9,7 @@ import { must } from "../run.ts";
 import { ScriptedModel } from "../scripted-model.ts";
 import { API_KEY, type StandIns } from "../stand-ins.ts";
 import { startAcme } from "./acme.ts";
-import { ADDRESSES, SERVICES_DOMAIN } from "./addresses.ts";
+import { ADDRESSES, SERVICES_DOMAIN, VISITORS } from "./addresses.ts";
 import { Authority } from "./authority.ts";
 import { startDns } from "./dns.ts";
 import { CloudflareProxy } from "./proxy.ts";
@@ -38,7 +38,7 @@ export async function startInternet(
   standIns: StandIns,
   processes: Processes,
 ): Promise<Internet> {
-  const addresses = Object.values(ADDRESSES).map((address) => `address add ${address} dev lo\n`);
+  const addresses = [...Object.values(ADDRESSES), VISITORS].map((address) => `address add ${address} dev lo\n`);
   // Otherwise a visitor here would seem to come from the address that it calls, which is Cloudflare's.
   const visitors = `route replace local ${ADDRESSES.cloudflare} dev lo table local src ${ADDRESSES.services}\n`;
   await must("ip", ["-batch", "-"], { stdin: addresses.join("") + visitors });

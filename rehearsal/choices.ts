@@ -1,0 +1,19 @@
+/** The command line. Run by itself, this only reports a mistake in it. */
+import { Command, Option } from "commander";
+import { drillNames } from "./drills/harness/drill.ts";
+
+export interface Choices {
+  check?: true;
+  drill?: string[];
+}
+
+const command = new Command("npm run rehearse --")
+  .description("Deploy with the real Pulumi engine onto two virtual machines, and leave the system up until Ctrl-C.")
+  .option("--check", "test the system, retire it, and exit 0 only if all is well")
+  .addOption(
+    new Option("--drill <names...>", "run drills on one deployment, and exit 0 only if all pass")
+      .choices(["all", ...drillNames()])
+      .conflicts("check"),
+  );
+
+export const choices: Choices = command.parse().opts<Choices>();

@@ -1,0 +1,35 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Lab } from "../../lab.ts";
+
+/** Notes something to put right when the drill ends, whether it passed or not. The last one noted is done first. */
+export type Afterwards = (undo: () => unknown) => void;
+
+/** The default export of a file in rehearsal/drills/. It starts on a system that answers, and leaves one. */
+export interface Drill {
+  title: string;
+  /** It leaves no system. Such drills run last, and `up` runs before the next one. */
+  endsDeployment?: true;
+  run(lab: Lab, afterwards: Afterwards): Promise<void>;
+}
+
+export const DRILLS_FOLDER = join(import.meta.dirname, "..");
+
+export function drillNames(): string[] {
+  return readdirSync(DRILLS_FOLDER)
+    .flatMap((file) => /^([a-z-]+)\.ts$/.exec(file)?.[1] ?? [])
+    .sort();
+}
+
+/** The drills that the words name, in the order given. */
+export function chooseDrills(words: string[], names: string[] = drillNames()): string[] {
+  const unknown = words.filter((word) => word !== "all" && !names.includes(word));
+  if (unknown.length > 0)
+    throw new Error(`There is no drill ${unknown.join(" or ")}. Choose all, or: ${names.join(", ")}.`);
+  return [...new Set(words.flatMap((word) => (word === "all" ? names : word)))];
+}
+
+/** Prints one thing that a drill has shown. */
+export function note(text: string): void {
+  console.log(text.replace(/^/gm, "   "));
+}

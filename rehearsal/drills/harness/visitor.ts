@@ -1,0 +1,36 @@
+import assert from "node:assert/strict";
+import { connect, type TLSSocket } from "node:tls";
+import { Session, visit } from "../../../infra/ergo/session.ts";
+import { PORTS } from "../../../infra/ports.ts";
+import { waitFor } from "../../../infra/waiting.ts";
+import { visitorAddress } from "../../internet/addresses.ts";
+import type { Lab } from "../../lab.ts";
+import type { Afterwards } from "./drill.ts";
+
+const QUESTION = "How is the project tested?";
+
+/** From one of many addresses, so that the drills together reach none of the limits for a single visitor. */
+export function dial({ ircHostname: host, internet }: Lab): TLSSocket {
+  const options = { host, servername: host, port: PORTS.ircTls, family: 4, localAddress: visitorAddress() };
+  return connect({ ...options, ca: internet.roots.acme });
+}
+
+/** A visitor who stays until the drill ends. */
+export function arrive(lab: Lab, afterwards: Afterwards): Promise<Session> {
+  const session = new Session(dial(lab));
+  afterwards(session.close);
+  return session.register();
+}
+
+export function ask(lab: Lab, question: string = QUESTION): Promise<string> {
+  return visit(dial(lab), async (session) => (await session.ask("doorman", question)).join("\n"));
+}
+
+/** Waits until a visitor's question has gone all the way to the model and back. */
+export function modelAnswers(lab: Lab): Promise<void> {
+  return waitFor("an answer from the model", 600, async () => assert.match(await ask(lab), /^I count \d+ tests/m));
+}
+
+export async function answersWithoutModel(lab: Lab): Promise<void> {
+  assert.match(await ask(lab), /answering from computed facts and search\.\n.*\d+ tests/s);
+}
