@@ -90,21 +90,29 @@ async function readOwner(
   }
 }
 
+function withDefaults(read: Partial<Settings>, stack: Stack): Settings {
+  const name = `doorman-${stack.name.toLowerCase().replace(/[^a-z\d]+/g, "-")}`.slice(0, 32).replace(/-$/, "");
+  return { ...read, name: read.name ?? name, ircHostname: read.ircHostname ?? `irc.${read.hostname}` } as Settings;
+}
+
+/** The settings alone, for commands that need no profile. */
+export function settingsOf(given: Record<string, unknown>, stack: Stack): Settings {
+  const mistakes: string[] = [];
+  const read = readSettings(given, stack, mistakes);
+  if (mistakes.length > 0) throw new Mistakes("Put these right with `pulumi config set`:", mistakes);
+  return withDefaults(read, stack);
+}
+
 /** Checks the settings and the profile, and throws with every mistake at once. */
 export async function makePlan(given: Record<string, unknown>, stack: Stack): Promise<Plan> {
   const mistakes: string[] = [];
-  const name = `doorman-${stack.name.toLowerCase().replace(/[^a-z\d]+/g, "-")}`.slice(0, 32).replace(/-$/, "");
   const read = readSettings(given, stack, mistakes);
   mistakes.push(...conflicts(read));
   const owner = read.profile ? await readOwner(resolve(stack.projectFolder, read.profile), mistakes) : undefined;
   if (!owner || mistakes.length > 0) {
     throw new Mistakes("Nothing was changed. Put these right with `pulumi config set`, or in the profile:", mistakes);
   }
-  const settings = {
-    ...read,
-    name: read.name ?? name,
-    ircHostname: read.ircHostname ?? `irc.${read.hostname}`,
-  } as Settings;
+  const settings = withDefaults(read, stack);
   const keys = deriveKeys(settings.rootSecret, settings.edgeGeneration);
   return { settings, keys, ...owner, projectFolder: stack.projectFolder };
 }

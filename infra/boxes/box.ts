@@ -7,6 +7,7 @@ import type { Role } from "../keys.ts";
 import type { Plan } from "../plan.ts";
 import type { Found } from "../survey.ts";
 import { hardeningFiles, packages } from "./hardening.ts";
+import { loginTo } from "./login.ts";
 import { ufwRules } from "./ufw.ts";
 
 export interface Step {
@@ -42,14 +43,7 @@ export class Box {
     this.#role = role;
     this.#parent = parent;
     this.#projectFolder = projectFolder;
-    this.#connection = {
-      host: machine.ipv4,
-      port: settings.sshPort,
-      user: "deploy",
-      privateKey: keys.ssh[role].deploy.privateKey,
-      hostKey: keys.ssh[role].host.publicKey,
-      dialErrorLimit: DIAL_ATTEMPTS,
-    };
+    this.#connection = { host: machine.ipv4, ...loginTo(role, settings, keys), dialErrorLimit: DIAL_ATTEMPTS };
     const values = { PACKAGES: [...packages("base"), ...packages(role)].join(" ") };
     const files = {
       ...under("files", hardeningFiles(settings, keys.ssh[role])),

@@ -1,0 +1,17 @@
+import type { Keys, Role } from "../keys.ts";
+import type { Settings } from "../settings.ts";
+
+export interface Login {
+  host: string;
+  port: number;
+  user: string;
+  privateKey: string;
+  /** The one key that the box may present. */
+  hostKey: string;
+}
+
+/** How Pulumi and the `doorman` command get into a box, apart from its address. */
+export function loginTo(role: Role, settings: Settings, keys: Keys): Omit<Login, "host"> {
+  const { deploy, host } = keys.ssh[role];
+  return { port: settings.sshPort, user: "deploy", privateKey: deploy.privateKey, hostKey: host.publicKey };
+}

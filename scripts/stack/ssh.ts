@@ -1,0 +1,76 @@
+/** Commands on a box, through OpenSSH. Nothing of the owner's own SSH configuration, keys or known hosts is used. */
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Login } from "../../infra/boxes/login.ts";
+import { attach, execute } from "../../infra/execute.ts";
+import { writeFiles } from "../../infra/files.ts";
+
+/** The box could not be asked, as opposed to having answered with a failure. */
+export class Unreachable extends Error {}
+
+const SSH_FAILED = 255;
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** OpenSSH takes keys only from files, so they are on disk for as long as it runs. */
+async function withArguments<T>(login: Login, use: (args: string[]) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), "doorman-ssh-"));
+  const forget = (): void => rmSync(folder, { recursive: true, force: true });
+  const interrupted = (signal: NodeJS.Signals): void => {
+    forget();
+    process.kill(process.pid, signal);
+  };
+  for (const signal of SIGNALS) process.once(signal, interrupted);
+  try {
+    writeFiles(folder, { key: `${login.privateKey.trim()}\n`, hosts: `* ${login.hostKey}\n` });
+    const options = [
+      `UserKnownHostsFile="${join(folder, "hosts")}"`,
+      "GlobalKnownHostsFile=/dev/null",
+      "StrictHostKeyChecking=yes",
+      "UpdateHostKeys=no",
+      "IdentitiesOnly=yes",
+      "IdentityAgent=none",
+      "BatchMode=yes",
+      "ConnectTimeout=20",
+      "ServerAliveInterval=15",
+      "LogLevel=error",
+    ].flatMap((option) => ["-o", option]);
+    return await use([
+      "-F",
+      "/dev/null",
+      "-i",
+      join(folder, "key"),
+      "-p",
+      `${login.port}`,
+      "-l",
+      login.user,
+      ...options,
+    ]);
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, interrupted);
+    forget();
+  }
+}
+
+/**
+ * Runs a shell command as the login user, who can `sudo -n`, and gives its output. Throws if it fails. Every user of
+ * the box can see the command, so a secret belongs in `stdin`.
+ */
+export async function runOn(login: Login, command: string, stdin: string | Uint8Array = ""): Promise<Buffer> {
+  const { status, stdout, stderr } = await withArguments(login, (args) =>
+    execute("ssh", [...args, "--", login.host, command], stdin),
+  );
+  if (status === 0) return stdout;
+  // What a box prints must not be able to drive the owner's terminal.
+  const said = stderr.replace(/[^\P{Cc}\n]/gu, "").trim();
+  if (status === SSH_FAILED) throw new Unreachable(`Could not log in to ${login.host}: ${said}`);
+  throw new Error(said || `A command on ${login.host} ended with status ${status}.`);
+}
+
+/** Hands this terminal to a command on the box, or to a shell, and gives its exit status. */
+export function attachTo(login: Login, command?: string): Promise<number> {
+  const terminal = process.stdin.isTTY && process.stdout.isTTY ? ["-t"] : [];
+  return withArguments(login, (args) =>
+    attach("ssh", [...args, ...terminal, "--", login.host, ...(command ? [command] : [])]),
+  );
+}
