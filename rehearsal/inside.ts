@@ -18,8 +18,9 @@ import { minutes, showProgress } from "./progress.ts";
 import { commandProviderFolder, hasLanguageHost } from "./pulumi-plugins.ts";
 import { openWindow } from "./window.ts";
 
-const [{ check, drill }, window] = (await once(process, "message")) as [Choices, Server];
+const [{ check, drill, bare }, window] = (await once(process, "message")) as [Choices, Server];
 const folder = join(import.meta.dirname, "../.doorman", check ? "check" : drill ? "drills" : "rehearsal");
+const image = bare ? "bare" : "baked";
 const processes = new Processes();
 
 async function rehearse(): Promise<void> {
@@ -31,8 +32,8 @@ async function rehearse(): Promise<void> {
   console.log(
     `Commands: ${commandProviderFolder() ? "Pulumi's command provider" : "a stand-in that uses OpenSSH, because the command provider is not installed"}`,
   );
-  console.log(`Machines: qemu with ${accelerator()}. Logs are in ${folder}`);
-  const lab = await startLab(folder, process.env.DOORMAN_TOOLS ?? "", processes);
+  console.log(`Machines: qemu with ${accelerator()}, from a ${image} image. Logs are in ${folder}`);
+  const lab = await startLab(folder, process.env.DOORMAN_TOOLS ?? "", image, processes);
   lab.stack.onOutput = showProgress(join(folder, "pulumi.log"));
 
   await (check ? runCheck(lab) : drill ? deployAndDrill(lab, drill) : stayUp(lab));

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { deriveKeys, type Role } from "../infra/keys.ts";
 import { Settings } from "../infra/settings.ts";
@@ -9,6 +9,7 @@ import { Machines } from "./machines/machines.ts";
 import { openSsh, sshArguments } from "./machines/ssh.ts";
 import type { Connection } from "./providers/command.ts";
 import type { ServerRow } from "./providers/hetzner.ts";
+import type { Stored } from "./providers/plugin.ts";
 import { commandProviderFolder } from "./pulumi-plugins.ts";
 import { must } from "./run.ts";
 import { Stack } from "./stack.ts";
@@ -17,6 +18,8 @@ import { type StandIns, startStandIns } from "./stand-ins.ts";
 /** A stack, the stand-ins that it deploys on, and the owner's way into its boxes. */
 export interface Lab extends StandIns {
   folder: string;
+  tools: string;
+  processes: Processes;
   stack: Stack;
   internet: Internet;
   machines: Machines;
@@ -24,19 +27,26 @@ export interface Lab extends StandIns {
   ircHostname: string;
   /** Gives the stack's settings as they now are. After it, `connection` follows a new port or generation. */
   rereadSettings(): Promise<Record<string, string>>;
-  server(role: Role): ServerRow;
+  server(role: Role): Stored<ServerRow>;
   /** With the owner's own key, not the deployment's. */
   connection(role: Role): Connection;
   /** Runs a script as root and gives its output. */
   onBox(role: Role, script: string): Promise<string>;
 }
 
-export async function startLab(folder: string, tools: string, processes: Processes): Promise<Lab> {
+export async function startLab(
+  folder: string,
+  tools: string,
+  image: "baked" | "bare",
+  processes: Processes,
+): Promise<Lab> {
   await must("ip", ["link", "set", "lo", "up"]);
-  const machines = new Machines(folder, join(tools, "image"), processes);
+  const machines = new Machines(folder, join(tools, image, "image"), processes);
   const standIns = await startStandIns(folder, machines, commandProviderFolder() ? undefined : openSsh(folder));
+  // A copy, because drills publish patches in it.
+  cpSync(join(tools, image, "packages"), join(folder, "packages"), { recursive: true });
   const internet = await startInternet(folder, tools, standIns, processes);
-  const mirrorKey = readFileSync(join(tools, "packages/debian/trixie.noarmor.gpg"));
+  const mirrorKey = readFileSync(join(folder, "packages/debian/trixie.noarmor.gpg"));
   machines.surroundings = {
     roots: internet.roots.web + internet.roots.acme,
     debianMirror: internet.debianMirror,
@@ -57,7 +67,7 @@ export async function startLab(folder: string, tools: string, processes: Process
     settings = Settings.parse(now);
     return now;
   };
-  const server = (role: Role): ServerRow => {
+  const server = (role: Role): Stored<ServerRow> => {
     const found = standIns.hetzner.servers.all.find(({ name }) => name.endsWith(role));
     if (!found) throw new Error(`There is no ${role}.`);
     return found;
@@ -74,6 +84,8 @@ export async function startLab(folder: string, tools: string, processes: Process
   return {
     ...standIns,
     folder,
+    tools,
+    processes,
     stack,
     rereadSettings,
     internet,
@@ -83,6 +95,6 @@ export async function startLab(folder: string, tools: string, processes: Process
     server,
     connection,
     onBox: (role, script) =>
-      must("ssh", [...sshArguments(folder, connection(role)), "sudo bash -e"], { stdin: script, timeout: 600_000 }),
+      must("ssh", [...sshArguments(folder, connection(role)), "sudo bash -e"], { stdin: script, timeout: 1_800_000 }),
   };
 }

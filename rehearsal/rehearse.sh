@@ -17,8 +17,9 @@ have pebble || from_debian_13 pebble pebble ||
   fail "Could not install pebble. Get it from https://github.com/letsencrypt/pebble, put it on PATH, then run this again."
 # shellcheck source=scripts/setup/pulumi.sh
 . "$ROOT/scripts/setup/pulumi.sh"
-"$ROOT/rehearsal/machines/build-image.sh" "$TOOLS/image"
-"$ROOT/rehearsal/internet/build-packages.sh" "$TOOLS/packages"
+case " $* " in *" --bare "*) image=bare ;; *) image=baked ;; esac
+"$ROOT/rehearsal/machines/build-image.sh" "$TOOLS/$image/image" $image
+"$ROOT/rehearsal/internet/build-packages.sh" "$TOOLS/$image/packages" "$TOOLS/$image/image"
 go_build "$ROOT/rehearsal/tailnet" "$TOOLS/tailnet/control" .
 
 DOORMAN_TOOLS=$TOOLS exec node "$ROOT/rehearsal/main.ts" "$@"

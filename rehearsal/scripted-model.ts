@@ -43,11 +43,11 @@ export class ScriptedModel {
   /** Why each malformed request was refused. */
   readonly complaints: string[] = [];
   freeCalls = 0;
-  #key: string;
+  key: string;
   #cache = new PromptCache();
 
   constructor(key: string) {
-    this.#key = key;
+    this.key = key;
   }
 
   /** What the calls so far come to at list prices, in billionths of a dollar. */
@@ -67,7 +67,7 @@ export class ScriptedModel {
   };
 
   async #serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (incoming.headers.authorization !== `Bearer ${this.#key}`) return refuse(response, 401, "invalid API key");
+    if (incoming.headers.authorization !== `Bearer ${this.key}`) return refuse(response, 401, "invalid API key");
     if (!incoming.headers["anthropic-version"]) return refuse(response, 400, "anthropic-version: header is required");
     const request = parseRequest(await json(incoming));
     if (!Object.hasOwn(MODELS, request.model)) return refuse(response, 404, `model: ${request.model}`);

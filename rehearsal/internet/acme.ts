@@ -24,8 +24,8 @@ export async function startAcme(
     tlsPort: 443,
   };
   writeFiles(folder, { "pebble.pem": cert, "pebble.key": key, "pebble.json": JSON.stringify({ pebble }) });
-  // Left to itself, pebble sleeps and fails at random.
-  const env = { PATH: process.env.PATH, PEBBLE_VA_NOSLEEP: "1", PEBBLE_WFE_NONCEREJECT: "0" };
+  // Left to itself, pebble sleeps, fails and skips challenges at random.
+  const env = { PATH: process.env.PATH, PEBBLE_VA_NOSLEEP: "1", PEBBLE_WFE_NONCEREJECT: "0", PEBBLE_AUTHZREUSE: "0" };
   processes.start(join(folder, "pebble.log"), "pebble", ["-config", "pebble.json"], { cwd: folder, env });
   const fetchRoot = (): Promise<string> =>
     new Promise((resolve, reject) => {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# build-packages.sh FOLDER makes two signed apt repositories: Tailscale's, from its source, and a Debian mirror that holds Ergo.
+# build-packages.sh FOLDER IMAGE makes two signed apt repositories: Tailscale's, from its source, and a small Debian mirror.
 set -euo pipefail
 # shellcheck source=scripts/setup/tools.sh
 . "$(dirname "$0")/../../scripts/setup/tools.sh"
@@ -9,7 +9,8 @@ module=$ROOT/rehearsal/tailnet
 for program in tailscale tailscaled; do
   GOOS=linux GOARCH=amd64 go_build "$module" "$TOOLS/tailnet/$program" -ldflags "-s -w" tailscale.com/cmd/$program
 done
-stamp=$(cat "$0" "$TOOLS"/tailnet/tailscale*.stamp "$TOOLS/image/stamp" | cksum)
+publish=$ROOT/rehearsal/internet/publish.sh
+stamp=$(cat "$0" "$publish" "$TOOLS"/tailnet/tailscale*.stamp "$2/stamp" | cksum)
 [ "$(cat "$out/stamp" 2>/dev/null)" != "$stamp" ] || exit 0
 
 say "Building the rehearsal's apt repositories in $out"
@@ -18,21 +19,9 @@ export GNUPGHOME=$work
 trap 'gpgconf --kill all; rm -rf "$work"' EXIT
 rm -rf "$out"
 gpg --quiet --batch --passphrase '' --quick-generate-key Rehearsal ed25519 sign never 2>/dev/null
-
-# publish NAME PACKAGE...
-publish() {
-  local file list=main/binary-amd64/Packages
-  mkdir -p "$out/$1/dists/trixie/${list%/*}"
-  cp "${@:2}" "$out/$1/"
-  gpg --export >"$out/$1/trixie.noarmor.gpg"
-  cd "$out/$1/dists/trixie"
-  for file in "${@:2}"; do
-    dpkg-deb --field "$file"
-    printf 'Filename: %s\nSize: %s\nSHA256: %s\n\n' "${file##*/}" "$(wc -c <"$file")" "$(sha256sum <"$file" | cut -c 1-64)"
-  done >$list
-  printf 'Origin: %s\nCodename: trixie\nComponents: main\nArchitectures: amd64\nDate: %s\nSHA256:\n %s %s %s\n' \
-    "${1^}" "$(date -Ru -d yesterday)" "$(sha256sum <$list | cut -c 1-64)" "$(wc -c <$list)" $list | gpg --quiet --clearsign >InRelease
-}
+mkdir -p "$out"/{tailscale,debian}
+# Kept, so that a drill can publish a patch.
+gpg --export-secret-keys >"$out/signing-key"
 
 source=$(cd "$module" && go list -m -f '{{.Dir}}' tailscale.com)
 package=$work/tailscale
@@ -55,9 +44,11 @@ Depends: iptables
 Maintainer: The rehearsal
 Description: Tailscale, built from its Go module
 EOF
-  dpkg-deb --root-owner-group -Znone --build "$work/$name" "$work/$name.deb" >/dev/null
+  dpkg-deb --root-owner-group -Znone --build "$work/$name" "$out/tailscale/${name}_1.deb" >/dev/null
 done
 
-publish tailscale "$work"/*.deb
-publish debian "$TOOLS/image/ergochat.deb"
+# apt writes the colon of a version as %3a, which would not survive in a URL.
+for file in "$2"/debs/*.deb; do cp "$file" "$out/debian/$(basename "${file//%3a/.}")"; done
+"$publish" "$out/tailscale"
+"$publish" "$out/debian"
 echo "$stamp" >"$out/stamp"

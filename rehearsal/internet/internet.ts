@@ -17,6 +17,8 @@ import { CloudflareProxy } from "./proxy.ts";
 export interface Internet {
   model: ScriptedModel;
   proxy: CloudflareProxy;
+  /** Issues certificates that the boxes trust. */
+  authority: Authority;
   /** Stand in for the public roots: one for the services and the proxy, and pebble's. */
   roots: { web: string; acme: string };
   debianMirror: string;
@@ -51,7 +53,7 @@ export async function startInternet(
     return `https://${host}:${await listen(createTlsServer(authority.issue(host), listener), 0, ADDRESSES.services)}`;
   };
   const model = new ScriptedModel(API_KEY);
-  const packages = await serve("packages", fileServer(join(tools, "packages")));
+  const packages = await serve("packages", fileServer(join(folder, "packages")));
   const acme = await startAcme(folder, authority, processes);
 
   const proxy = new CloudflareProxy(standIns.cloudflare);
@@ -70,6 +72,7 @@ export async function startInternet(
   return {
     model,
     proxy,
+    authority,
     roots: { web: authority.certificate, acme: acme.root },
     debianMirror: `${packages}/debian`,
     settings: {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# build-image.sh FOLDER makes the Debian 13 disk that stands in for Hetzner's image, with its kernel and initrd.
-# The deployment's own packages are baked in, because installing them under emulation takes five minutes a box.
+# build-image.sh FOLDER baked|bare makes the Debian 13 disk that stands in for Hetzner's image, with its kernel and initrd.
+# A baked one has the deployment's own packages already, because installing them under emulation takes five minutes a box.
 set -euo pipefail
 # shellcheck source=scripts/setup/tools.sh
 . "$(dirname "$0")/../../scripts/setup/tools.sh"
@@ -12,21 +12,26 @@ stamp=$(cat "$0" "$ROOT"/infra/boxes/packages/*.txt | cksum)
 say "Building a Debian 13 image in $out. This takes a few minutes."
 cloud=systemd,systemd-sysv,udev,dbus,cloud-init,openssh-server,sudo,iproute2,netplan.io,systemd-resolved
 cloud+=,linux-image-cloud-amd64,initramfs-tools,kmod,procps,e2fsprogs
-baked=$(sort -u "$ROOT"/infra/boxes/packages/*.txt | paste -sd ,)
+ours=$(sort -u "$ROOT"/infra/boxes/packages/*.txt | paste -sd ' ')
+# For the rehearsal's Debian mirror: Ergo, which retiring removes, a library to patch, the auditors, and all that is not baked in.
+again="ergochat libuv1t64"
+later="lynis ssh-audit $ours"
+if [ "$2" = baked ]; then cloud+=,${ours// /,}; fi
 mirror=()
 if found=$(debian_mirror); then mirror=("$found"); fi
 rm -rf "$out"
-mkdir -p "$out"
+mkdir -p "$out/debs"
 
-# Retiring removes Ergo, so its package is kept for the rehearsal's Debian mirror.
 # The guests ask no metadata address for anything: their seed disk is the only source.
 # shellcheck disable=SC2016 # mmdebstrap passes the new root as $1.
-mmdebstrap --quiet --variant=apt --architectures=amd64 --include="$cloud,$baked" \
-  --customize-hook='cd "$1/tmp" && APT_CONFIG=$MMDEBSTRAP_APT_CONFIG apt-get -qq -o APT::Sandbox::User=root download ergochat && mv ergochat_*.deb ergochat.deb' \
-  --customize-hook="download /tmp/ergochat.deb $out/ergochat.deb" \
+AGAIN=$again LATER=$later mmdebstrap --quiet --variant=apt --architectures=amd64 --include="$cloud" \
+  --customize-hook='mkdir -p "$1/tmp/debs/partial" && cd "$1/tmp/debs" && export APT_CONFIG=$MMDEBSTRAP_APT_CONFIG &&
+    apt-get -qq -o APT::Sandbox::User=root -o "Dir::Cache::Archives=$PWD" install --download-only $LATER &&
+    apt-get -qq -o APT::Sandbox::User=root download $AGAIN && rm -rf partial lock' \
+  --customize-hook="sync-out /tmp/debs $out/debs" \
   --customize-hook='echo "datasource_list: [NoCloud, None]" >"$1/etc/cloud/cloud.cfg.d/90-rehearsal.cfg"' \
   --customize-hook='echo "/dev/vda / ext4 defaults 0 1" >"$1/etc/fstab"' \
-  --customize-hook=': >"$1/etc/apt/sources.list"; rm -f "$1"/etc/ssh/ssh_host_* "$1/tmp/ergochat.deb" "$1/etc/hostname"' \
+  --customize-hook=': >"$1/etc/apt/sources.list"; rm -rf "$1"/etc/ssh/ssh_host_* "$1/tmp/debs" "$1/etc/hostname"' \
   --customize-hook='cp "$1"/boot/vmlinuz-* "$1/tmp/kernel" && cp "$1"/boot/initrd.img-* "$1/tmp/initrd"' \
   --customize-hook="download /tmp/kernel $out/kernel" --customize-hook="download /tmp/initrd $out/initrd" \
   trixie "$out/root.tar" "${mirror[@]}" >&2

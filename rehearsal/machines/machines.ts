@@ -46,12 +46,12 @@ export class Machines implements Hardware {
     if (!this.surroundings) throw new Error("A machine was asked for before the rehearsal's internet was up.");
     const cwd = join(this.#folder, server.name);
     const tap = tapOf(server.id);
-    const image = (file: string): string => join(this.#image, file);
     writeFiles(cwd, seedFiles(server, rootKeys, this.surroundings));
     await must("cloud-localds", ["-N", "network-config", "-V", "vendor-data", "seed.iso", "user-data", "meta-data"], {
       cwd,
     });
-    await must("qemu-img", ["create", "-f", "qcow2", "-F", "raw", "-b", image("disk.raw"), this.diskOf(server)]);
+    const disk = join(this.#image, "disk.raw");
+    await must("qemu-img", ["create", "-f", "qcow2", "-F", "raw", "-b", disk, this.diskOf(server)]);
     const link = [
       `tuntap add ${tap} mode tap`,
       `link set ${tap} up`,
@@ -60,6 +60,13 @@ export class Machines implements Hardware {
       `route add ${server.ipv6Address.replace(/1$/, "")}/64 dev ${tap} src ${ADDRESSES.services6}`,
     ];
     await must("ip", ["-batch", "-"], { stdin: link.join("\n") });
+    this.powerOn(server);
+  }
+
+  powerOn(server: Stored<ServerRow>): void {
+    const cwd = join(this.#folder, server.name);
+    const tap = tapOf(server.id);
+    const image = (file: string): string => join(this.#image, file);
     const kvm = accelerator() === "kvm";
     const qemu = [
       ...[
@@ -100,9 +107,21 @@ export class Machines implements Hardware {
     this.#running.set(server.id, this.#processes.start(join(cwd, "qemu.log"), "qemu-system-x86_64", qemu, { cwd }));
   }
 
-  async remove(server: Stored<ServerRow>): Promise<void> {
+  /** Without warning: what the machine had not yet written to its disk is lost. */
+  async powerOff(server: Stored<ServerRow>): Promise<void> {
     const qemu = this.#running.get(server.id);
     if (qemu) await this.#processes.end(qemu);
+  }
+
+  /** Applies nftables rules to what leaves or reaches the machines, for as long as the work takes. */
+  async withFault(hook: "prerouting" | "output", rules: string[], work: () => Promise<void>): Promise<void> {
+    const chain = [`type filter hook ${hook} priority raw`, ...rules].join("\n");
+    await must("nft", ["-f", "-"], { stdin: `table inet fault {\nchain fault {\n${chain}\n}\n}\n` });
+    await work().finally(() => must("nft", ["delete", "table", "inet", "fault"]));
+  }
+
+  async remove(server: Stored<ServerRow>): Promise<void> {
+    await this.powerOff(server);
     await must("ip", ["link", "delete", tapOf(server.id)]);
     rmSync(this.diskOf(server));
   }
