@@ -75,6 +75,7 @@ export async function installIrc(
       ...renderErgo({ ...ergo, listeners, folder: ERGO_FOLDER }, settings, keys),
       "trial.yaml": trial["ircd.yaml"],
       "ergochat.conf": unit("ergochat.conf"),
+      "certbot.conf": unit("certbot.conf"),
       "certbot-hook": shipped("infra/boxes/certbot-hook.sh"),
       "provision.cjs": provision,
       "accounts.json": JSON.stringify(accountsOf(settings, keys)),
@@ -108,6 +109,11 @@ export async function installDoorman(
     "doorman.json": JSON.stringify(doormanConfig(settings, keys, wiring, profile, { mirrors: MIRRORS, spool: SPOOL })),
     "mirror.json": JSON.stringify(mirror),
     "doorman.service": unit("doorman.service", { OFFICE_ADDRESS: wiring.officeAddress }),
+    "doorman.nft": shipped("infra/boxes/units/doorman.nft", {
+      IRC_PORT: wiring.ircPort,
+      OFFICE_ADDRESS: wiring.officeAddress,
+      SECRETARY_PORT: wiring.secretaryPort,
+    }),
     "doorman-mirror.service": unit("doorman-mirror.service"),
     "doorman-mirror.timer": unit("doorman-mirror.timer"),
   }));

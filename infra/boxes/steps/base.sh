@@ -12,8 +12,23 @@ if ((status != 0 && status != 2)); then
   fail "First boot failed."
 fi
 
-/usr/sbin/sshd -t -f files/etc/ssh/sshd_config.d/00-doorman.conf || fail "The new sshd configuration is invalid, and was not installed."
-(cd files && find . -type f -exec install -D -m 644 {} /{} \;)
+# A mistake in any of these would end our way in, or our way to mend it.
+/usr/sbin/sshd -T -f files/etc/ssh/sshd_config.d/00-doorman.conf >sshd-settings ||
+  fail "The new sshd configuration is invalid, and was not installed."
+for needed in "port $(sed -n '1s/[^0-9]//gp' ufw-rules)" "allowusers deploy" "pubkeyauthentication yes" \
+  "authenticationmethods publickey" "authorizedkeysfile /etc/ssh/authorized_keys.%u"; do
+  grep -qxF "$needed" sshd-settings || fail "The new sshd configuration would lock you out, and was not installed. It needs: $needed"
+done
+apt-config --config-file files/etc/apt/apt.conf.d/52doorman dump >/dev/null ||
+  fail "The new apt configuration is invalid, and was not installed."
+nft --check --file files/etc/doorman-metadata.nft || fail "The new nftables rules are invalid, and were not installed."
+
+# The list lets a file that leaves the project leave the box.
+list=/var/lib/doorman-hardening.list
+find files -type f -printf '/%P\n' >listed
+if [ -e $list ]; then { grep -vxFf listed $list || true; } | xargs -r -d '\n' rm -f; fi
+while read -r file; do install -C -D -m 644 "files$file" "$file"; done <listed
+cp listed $list
 systemctl reload ssh
 
 # shellcheck disable=SC2086 # A list of words.

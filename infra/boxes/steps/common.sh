@@ -2,6 +2,8 @@
 # What the steps share. A step can be run again at any time, and its standard output is its result.
 set -euo pipefail
 export DEBIAN_FRONTEND=noninteractive LC_ALL=C.UTF-8
+# A step decides for itself what to restart.
+export NEEDRESTART_SUSPEND=1
 umask 022
 
 # shellcheck source=/dev/null
@@ -36,6 +38,8 @@ install_packages() {
   local package missing=()
   for package in "$@"; do installed "$package" || missing+=("$package"); done
   ((${#missing[@]})) || return 0
+  # An interrupted installation leaves apt refusing all work. If the lock is only taken, apt waits for it below.
+  dpkg --configure --pending || true
   # The lock on the package lists has no timeout of its own.
   within 300 apt-get update -qq --error-on=any || fail "Could not fetch the package lists."
   # Nothing starts with its package's configuration: Ergo's would let anyone register an account.
@@ -68,25 +72,49 @@ logged() {
     grep -F "$2" >/dev/null
 }
 
-# go_live SERVICE HEALTHY starts the release with SERVICE.json. Unless it then logs HEALTHY, the last good pair is put back.
+has_crashed() { (($(systemctl show --value --property NRestarts "$1") > 1)); }
+has_started_or_crashed() { logged "$1" "$2" || has_crashed "$1"; }
+
+# start_from FOLDER SERVICE HEALTHY installs what the folder holds, and succeeds if the service then logs HEALTHY.
+start_from() {
+  find "$1" -name '*.json' -exec install -m 600 -t /etc/doorman {} + &&
+    find "$1" -name '*.nft' -exec install -m 644 -t /etc/doorman {} + &&
+    find "$1" \( -name '*.service' -o -name '*.timer' \) -exec install -m 644 -t /etc/systemd/system {} + &&
+    point /opt/doorman/current "releases/$(<"$1/release")" &&
+    systemctl enable --quiet "$2" && systemctl restart "$2" &&
+    within 120 has_started_or_crashed "$2" "$3" && logged "$2" "$3"
+}
+
+# keep_only_releases NAME...
+keep_only_releases() {
+  local folder
+  for folder in /opt/doorman/releases/*; do [[ " $* " == *" ${folder##*/} "* ]] || rm -rf "$folder"; done
+}
+
+# go_live SERVICE HEALTHY starts the release with this step's units and configuration, unless just that is running.
+# If it does not log HEALTHY, all of the last set that did is put back: after a failure Pulumi believes that to be there.
 go_live() {
-  local service=$1 config=/etc/doorman/$1.json good=/opt/doorman/good
-  install -D -m 600 "$service.json" "$config"
-  point /opt/doorman/current "releases/$RELEASE"
-  systemctl enable --quiet "$service"
-  systemctl restart "$service"
-  if within 90 logged "$service" "$2"; then
-    point $good "releases/$RELEASE"
-    cp -p "$config" "$config.good"
-    find /opt/doorman/releases -mindepth 1 -maxdepth 1 ! -name "$RELEASE" -exec rm -rf {} +
+  local service=$1 healthy=$2 good=/etc/doorman/good unsettled=/etc/doorman/unsettled
+  install -d -m 700 wanted
+  find . -maxdepth 1 \( -name '*.json' -o -name '*.nft' -o -name '*.service' -o -name '*.timer' \) -exec cp -t wanted {} +
+  echo "$RELEASE" >wanted/release
+  if [ ! -e $unsettled ] && diff -r wanted $good &>/dev/null && systemctl is-active --quiet "$service"; then return; fi
+
+  # Stays if this step is cut short, so that the next one does not trust what is running.
+  install -D -m 600 /dev/null $unsettled
+  if start_from wanted "$service" "$healthy"; then
+    rm -rf $good
+    cp -a wanted $good
+    keep_only_releases "$RELEASE"
+    rm -f $unsettled /home/deploy/releases/*.tar
     return
   fi
+
   (fail "The new $service did not start." "$service") || true
-  if [ -e "$config.good" ]; then
-    cp -p "$config.good" "$config"
-    point /opt/doorman/current "$(readlink $good)"
-    systemctl restart "$service"
-    echo "The previous release is running again."
-  fi
-  exit 1
+  [ -e $good/release ] || exit 1
+  # The new one stays too, because Pulumi does not upload it a second time.
+  keep_only_releases "$RELEASE" "$(<$good/release)"
+  start_from $good "$service" "$healthy" || fail "The previous release does not start either." "$service"
+  rm $unsettled
+  fail "The previous release is running again."
 }

@@ -6,8 +6,6 @@
 service_user doorman
 service_user doorman-mirror
 unpack_release
-install -m 644 doorman.service doorman-mirror.service doorman-mirror.timer /etc/systemd/system/
-install -m 600 mirror.json /etc/doorman/
 go_live doorman "Joined #lobby"
 
 systemctl restart doorman-mirror || fail "Could not mirror the repositories." doorman-mirror

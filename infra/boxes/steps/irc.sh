@@ -9,6 +9,7 @@ dropin=/etc/systemd/system/ergochat.service.d/doorman.conf
 install -d -m 755 /etc/doorman
 install -d -m 750 -g ergochat $folder
 install -m 755 certbot-hook $hook
+install -D -m 644 certbot.conf /etc/systemd/system/certbot.service.d/doorman.conf
 
 # Let's Encrypt allows only five failed challenges an hour, so none is tried before the name leads here.
 resolves_here() {
@@ -24,22 +25,43 @@ if [ -e $renewal ] && ! grep -qxF "server = $ACME_DIRECTORY" $renewal; then cert
 # This orders nothing while the certificate that we have is good.
 certbot certonly --non-interactive --quiet --agree-tos --register-unsafely-without-email --server "$ACME_DIRECTORY" \
   --standalone --cert-name irc --domain "$IRC_NAME" --keep-until-expiring --renew-with-new-domains \
-  --pre-hook "$hook open" --post-hook "$hook close" --deploy-hook "$hook deploy" ||
+  --pre-hook "$hook open" --post-hook "$hook close" --deploy-hook "$hook deploy" || {
+  $hook close
   fail "Could not get a certificate for $IRC_NAME. $(tail -n 15 /var/log/letsencrypt/letsencrypt.log)"
+}
 systemctl enable --quiet --now certbot.timer
 
 # Tried in this step's own folder, on a port and a database of its own.
 ergochat run --smoke --quiet --conf trial.yaml 2>trial.log ||
   fail "The new Ergo configuration is invalid, and was not installed. $(tail -n 5 trial.log)"
 
-# A reload keeps visitors connected, but cannot change the server's name or the sandbox.
-action=restart
-if cmp -s ergochat.conf $dropin && grep -sqx "  name: $IRC_NAME" $folder/ircd.yaml; then action=reload-or-restart; fi
+# install_ergo FOLDER
+install_ergo() {
+  install -m 640 -g ergochat "$1/ircd.yaml" "$1/motd.txt" $folder/
+  install -D -m 644 "$1/ergochat.conf" $dropin
+  systemctl enable --quiet ergochat
+}
+
+# Ergo answers a reload only in its log, and refuses one that changes its name or certain other settings.
+rehashes() {
+  local cursor
+  cursor=$(journalctl --quiet --lines 0 --show-cursor | sed 's/^-- cursor: //')
+  verdict() { journalctl --unit ergochat --after-cursor "$cursor" --output cat | grep -E 'Rehash completed|Failed to rehash' >verdict; }
+  systemctl reload ergochat && within 60 verdict && ! grep Failed verdict
+}
+
+good=/etc/doorman/ergo-good
 $hook deploy
-install -m 640 -g ergochat ircd.yaml motd.txt $folder/
-install -D -m 644 ergochat.conf $dropin
-systemctl enable --quiet ergochat
-systemctl $action ergochat || fail "Ergo did not start." ergochat
+install_ergo .
+# A reload keeps visitors connected, but cannot change the sandbox.
+if ! { cmp -s ergochat.conf $good/ergochat.conf && rehashes; } && ! systemctl restart ergochat; then
+  (fail "Ergo did not start with the new configuration." ergochat) || true
+  [ -e $good/ergochat.conf ] || exit 1
+  install_ergo $good
+  systemctl restart ergochat
+  fail "The previous configuration is running again."
+fi
+install -D -m 600 -t $good ircd.yaml motd.txt ergochat.conf
 
 provision() { node provision.cjs <accounts.json; }
 within 60 provision || fail "Could not register the accounts and channels." ergochat

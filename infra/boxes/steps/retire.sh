@@ -14,6 +14,7 @@ for unit in doorman.service doorman-mirror.timer doorman-mirror.service ergochat
   fi
 done
 ufw delete allow "$IRC_PORT/tcp"
+nft destroy table inet doorman_agent
 
 for package in ergochat tailscale tailscale-archive-keyring; do
   if installed $package; then apt-get purge -qq $package; fi
@@ -22,5 +23,5 @@ done
 # certbot's account and certificate stay, so that coming back needs no new order.
 rm -rf /etc/doorman /opt/doorman /home/deploy/releases /var/lib/{doorman,doorman-mirror,ergochat,tailscale} \
   /etc/apt/sources.list.d/tailscale.list /usr/local/sbin/doorman-certbot-hook \
-  /etc/systemd/system/{doorman.service,doorman-mirror.service,doorman-mirror.timer,ergochat.service.d}
+  /etc/systemd/system/{doorman.service,doorman-mirror.service,doorman-mirror.timer,{ergochat,certbot}.service.d}
 systemctl daemon-reload

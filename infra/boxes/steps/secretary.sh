@@ -5,5 +5,4 @@
 
 service_user secretary
 unpack_release
-install -m 644 secretary.service /etc/systemd/system/
 go_live secretary "Listening on"
