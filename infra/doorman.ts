@@ -2,7 +2,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { Mistakes } from "../agent/profile/mistakes.ts";
 import { Box } from "./boxes/box.ts";
 import { checkSystem } from "./boxes/check.ts";
-import { installDoorman, installIrc, installSite, makeOriginKey, prepareRetirement } from "./boxes/edge.ts";
+import { installDoorman, installIrc, makeOriginKey, prepareRetirement } from "./boxes/edge.ts";
 import { installSecretary } from "./boxes/office.ts";
 import { createOriginCertificate, createRecords } from "./cloudflare/names.ts";
 import { createRules } from "./cloudflare/rulesets.ts";
@@ -11,6 +11,7 @@ import { createLiveFirewall } from "./hetzner/firewalls.ts";
 import { createEdge, createOffice } from "./hetzner/servers.ts";
 import { makePlan } from "./plan.ts";
 import { type DoormanArgs, SECRET_SETTINGS } from "./settings.ts";
+import { installSite } from "./site/install.ts";
 import { survey } from "./survey.ts";
 import { joinTailnet, writePolicy } from "./tailnet/tailnet.ts";
 

@@ -1,6 +1,8 @@
 /** Names that the agents, the site and the deployment must agree on. */
 
 export const LOBBY = "#lobby";
+/** How Ergo addresses a line in a quiet lobby, where only the doorman and the owner hear it. */
+export const QUIET_LOBBY = `%${LOBBY}`;
 export const BACKOFFICE = "#backoffice";
 export const SECRETARY_NICK = "secretary";
 
@@ -19,6 +21,12 @@ export const ZONE_TAG = "+doorman/zone";
 export const SLOT_TAG = "+doorman/slot";
 /** On a NOTICE: its text says what the doorman is doing, and is stale once the next line comes. */
 export const STATUS_TAG = "+doorman/status";
+/** On a line of an answer: JSON that gives each reference in it a permalink, or "" if it has none. */
+export const CITES_TAG = "+doorman/cites";
+/** On a TAGMSG to the doorman: a reference that it has given this visitor. Its reply repeats this tag. */
+export const LINES_TAG = "+doorman/lines";
+/** On that reply: the cited lines, or as many as fit. It is missing if they cannot be had. */
+export const CODE_TAG = "+doorman/code";
 /** "active" while the doorman works on an answer, and "done" after its last line. */
 export const TYPING_TAG = "+typing";
 

@@ -81,14 +81,14 @@ export class Box {
   }
 
   /** Copies a release to the box. Unlike a step's files it stays out of the state, and it holds no secret. */
-  upload(files: Files): { id: string; copy: remote.CopyToRemote } {
+  upload(files: Files, what = "release"): { id: string; copy: remote.CopyToRemote } {
     const archive = tar(files);
     const id = digest(archive);
-    const name = `${pulumi.getStack()}-${this.#role}.tar`;
+    const name = `${pulumi.getStack()}-${this.#role}-${what}.tar`;
     const folder = resolve(this.#projectFolder, ".doorman/releases");
     writeFiles(folder, { [name]: archive });
     const copy = new remote.CopyToRemote(
-      `${this.#role}-release`,
+      `${this.#role}-${what}`,
       {
         connection: this.#connection,
         source: new pulumi.asset.FileAsset(join(folder, name)),

@@ -1,19 +1,15 @@
 import type { remote } from "@pulumi/command";
 import * as pulumi from "@pulumi/pulumi";
-import { SOCKET_PATH } from "../../agent/contract/chat.ts";
 import { packBundle } from "../../agent/doorman/repositories/bundle.ts";
 import type { MirrorConfig } from "../../agent/doorman/repositories/main.ts";
-import { SITE_HEADERS } from "../../web/headers.ts";
-import { renderSite } from "../../web/site.ts";
 import { bundle, doormanRelease } from "../agents/bundle.ts";
 import { doormanConfig, type Wiring } from "../agents/config.ts";
 import { accountsOf } from "../ergo/accounts.ts";
 import { renderErgo } from "../ergo/config.ts";
-import { shipped, under } from "../files.ts";
+import { shipped } from "../files.ts";
 import type { Plan } from "../plan.ts";
 import { PORTS } from "../ports.ts";
 import type { Settings } from "../settings.ts";
-import type { Found } from "../survey.ts";
 import type { Box } from "./box.ts";
 import { unit } from "./units.ts";
 
@@ -29,29 +25,6 @@ export function prepareRetirement(edge: Box): remote.Command {
 /** Gives a signing request for a key that never leaves the edge. */
 export function makeOriginKey(edge: Box, { hostname }: Settings): pulumi.Output<string> {
   return edge.step("origin-key", { values: { SITE_NAME: hostname } }).stdout;
-}
-
-export async function installSite(
-  edge: Box,
-  { settings, profile }: Plan,
-  { zone }: Found,
-  certificate: pulumi.Output<string>,
-  dependsOn: pulumi.Resource[],
-): Promise<remote.Command> {
-  const files = {
-    ...under("www/live", await renderSite(profile, settings.nick)),
-    ...under("www/retired", await renderSite(profile, undefined)),
-    "origin.pem": certificate,
-    "site.conf": shipped("infra/boxes/nginx/site.conf", {
-      SITE_NAME: settings.hostname,
-      CLOUDFLARE: zone.ranges.map((range) => `set_real_ip_from ${range};`).join("\n  "),
-      HEADERS: Object.entries(SITE_HEADERS)
-        .map(([name, value]) => `add_header ${name} "${value}" always;`)
-        .join("\n  "),
-    }),
-    "chat.conf": shipped("infra/boxes/nginx/chat.conf", { SOCKET_PATH, SOCKET_PORT: PORTS.socket }),
-  };
-  return edge.step("site", { files, dependsOn });
 }
 
 export async function installIrc(

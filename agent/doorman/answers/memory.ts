@@ -1,5 +1,6 @@
 import type { MessageParam } from "@anthropic-ai/sdk/resources/messages";
 import { clip } from "../../irc/text.ts";
+import { Citations } from "./citations.ts";
 import type { Cited, Evidence } from "./evidence.ts";
 
 interface Exchange {
@@ -14,6 +15,7 @@ const CHARACTERS = 500;
 
 /** What the doorman remembers of one conversation: only what was really said, never a line that was withheld. */
 export class Memory {
+  readonly citations: Citations = new Citations();
   toldOfNoModel = false;
   #exchanges: Exchange[] = [];
 

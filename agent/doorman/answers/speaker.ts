@@ -65,6 +65,7 @@ export class Speaker {
   #say(text: string, cited: Cited[]): void {
     this.#said.push(text);
     this.#cited.push(...cited);
-    this.#turn.say([text, ...new Set(cited.flatMap((place) => permalink(place) ?? []))].join(" "));
+    const line = [text, ...new Set(cited.flatMap((place) => permalink(place) ?? []))].join(" ");
+    this.#turn.say(line, this.#turn.memory.citations.add(cited));
   }
 }

@@ -1,5 +1,5 @@
 import type { Line } from "irc-framework";
-import { HELLO_TAG, LOBBY, NO_MODEL_TAG, QUESTION_CHARACTERS } from "../../contract/chat.ts";
+import { HELLO_TAG, LINES_TAG, LOBBY, NO_MODEL_TAG, QUESTION_CHARACTERS, QUIET_LOBBY } from "../../contract/chat.ts";
 import { explain } from "../../contract/log.ts";
 import type { Link } from "../../irc/link.ts";
 import { printable } from "../../irc/text.ts";
@@ -8,6 +8,7 @@ import { isPersonal } from "../answers/intents.ts";
 import type { Turn } from "../answers/turn.ts";
 import type { Knowledge } from "../knowledge.ts";
 import type { Journal } from "../office/journal.ts";
+import { CitedLines } from "./cited-lines.ts";
 import type { Conversation, Question } from "./conversation.ts";
 import { greetInBrowser, greetOnIrc } from "./greeting.ts";
 import { Lobby } from "./lobby.ts";
@@ -33,6 +34,7 @@ export class Desk {
   #parts: Parts;
   #lobby: Lobby;
   #batches = new Batches();
+  #citedLines = new CitedLines();
   #answering = 0;
 
   constructor(parts: Parts) {
@@ -50,12 +52,14 @@ export class Desk {
 
     const [target = "", raw = ""] = line.params;
     const inLobby = target.toLowerCase() === LOBBY;
-    const inPrivate = target.toLowerCase() === link.nick.toLowerCase();
+    const inPrivate = [link.nick.toLowerCase(), QUIET_LOBBY].includes(target.toLowerCase());
     if (line.command === "JOIN" && inLobby) {
       const visitor = visitors.admit(line);
       if (visitor) greetOnIrc(visitor, knowledge(), link.nick, true);
     } else if (line.command === "TAGMSG" && inPrivate && HELLO_TAG in line.tags) {
       this.#welcome(line, line.tags[HELLO_TAG] ?? "");
+    } else if (line.command === "TAGMSG" && inPrivate && LINES_TAG in line.tags) {
+      this.#citedLines.show(link, line, visitors.find(line.nick));
     } else if (line.command === "PRIVMSG" && (inLobby || inPrivate) && !raw.startsWith("\x01")) {
       const text = raw.split("\n").map(printable).join("\n").trim();
       const question = text && inLobby ? this.#lobby.questionIn(line.nick, text, knowledge) : text;
