@@ -1,12 +1,22 @@
+import { Books } from "./harness/books.ts";
+import { bootId, bootsAgain, secretaryIsInBackoffice } from "./harness/boxes.ts";
 import { type Drill, note } from "./harness/drill.ts";
-import { answersWithoutModel } from "./harness/visitor.ts";
 
 export default {
-  title: "With the secretary stopped, visitors are still answered",
-  async run(lab, afterwards) {
-    afterwards(() => lab.onBox("office", "systemctl start secretary"));
-    await lab.onBox("office", "systemctl stop secretary");
-    await answersWithoutModel(lab);
-    note("A visitor gets an answer from facts, and is told so");
+  title: "The office loses power",
+  async run(lab) {
+    const boot = await bootId(lab, "office");
+    const books = await Books.open(lab);
+    await lab.machines.powerOff(lab.server("office"));
+    try {
+      await books.askWithoutModel();
+      await books.askWithoutModel();
+      note("Visitors get answers from facts, and are told so");
+    } finally {
+      lab.machines.powerOn(lab.server("office"));
+    }
+    await bootsAgain(lab, "office", boot);
+    await books.balance();
+    await secretaryIsInBackoffice(lab);
   },
 } satisfies Drill;

@@ -1,7 +1,11 @@
 /** What the owner does from their own machine. */
 import assert from "node:assert/strict";
+import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Lab } from "../../lab.ts";
 import type { Afterwards } from "./drill.ts";
+
+const ROOT = join(import.meta.dirname, "../../..");
 
 export async function up(lab: Lab): Promise<string> {
   const { ok, output } = await lab.stack.up();
@@ -28,4 +32,25 @@ export async function changeSettings(lab: Lab, afterwards: Afterwards, changes: 
   });
   await lab.stack.set(changes);
   await lab.rereadSettings();
+}
+
+/** Changes one file of the project. It starts from the original each time, so `(text) => text` takes a change back. */
+export type Edit = (path: string, change: (text: string) => string) => void;
+
+/** Makes the stack run a copy of the project until the drill ends, so that the checkout is never edited. */
+export function editProject(lab: Lab, afterwards: Afterwards): Edit {
+  const copy = join(lab.folder, "edited");
+  const runFrom = (root: string): void => {
+    rmSync(join(lab.stack.folder, "infra"));
+    symlinkSync(join(root, "infra"), join(lab.stack.folder, "infra"));
+  };
+  rmSync(copy, { recursive: true, force: true });
+  mkdirSync(copy);
+  for (const part of ["agent", "cloud-init", "infra", "web", "package.json", "tsconfig.json"]) {
+    cpSync(join(ROOT, part), join(copy, part), { recursive: true });
+  }
+  symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"));
+  runFrom(copy);
+  afterwards(() => runFrom(ROOT));
+  return (path, change) => writeFileSync(join(copy, path), change(readFileSync(join(ROOT, path), "utf8")));
 }

@@ -1,13 +1,17 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { connect, type TLSSocket } from "node:tls";
 import { Session, visit } from "../../../infra/ergo/session.ts";
+import { writeFiles } from "../../../infra/files.ts";
 import { PORTS } from "../../../infra/ports.ts";
 import { waitFor } from "../../../infra/waiting.ts";
 import { visitorAddress } from "../../internet/addresses.ts";
 import type { Lab } from "../../lab.ts";
+import { must } from "../../run.ts";
 import type { Afterwards } from "./drill.ts";
 
-const QUESTION = "How is the project tested?";
+export const QUESTION = "How is the project tested?";
+export const FROM_FACTS = /answering from computed facts and search\.\n.*\d+ tests/s;
 
 /** From one of many addresses, so that the drills together reach none of the limits for a single visitor. */
 export function dial({ ircHostname: host, internet }: Lab): TLSSocket {
@@ -31,6 +35,14 @@ export function modelAnswers(lab: Lab): Promise<void> {
   return waitFor("an answer from the model", 600, async () => assert.match(await ask(lab), /^I count \d+ tests/m));
 }
 
-export async function answersWithoutModel(lab: Lab): Promise<void> {
-  assert.match(await ask(lab), /answering from computed facts and search\.\n.*\d+ tests/s);
+/** Fails if the visitor's connection was dropped at any time since it was made. */
+export async function isStillConnected(visitor: Session): Promise<void> {
+  await visitor.command();
+}
+
+/** Waits until the page is served through Cloudflare, and gives it. */
+export function page(lab: Lab): Promise<string> {
+  writeFiles(lab.folder, { "web-root.pem": lab.internet.roots.web });
+  const curl = ["-qfsS", "--noproxy", "*", "--max-time", "60", "--cacert", join(lab.folder, "web-root.pem"), lab.site];
+  return waitFor("the site", 180, () => must("curl", curl));
 }

@@ -1,0 +1,96 @@
+import assert from "node:assert/strict";
+import { createServer } from "node:net";
+import { PORTS } from "../../infra/ports.ts";
+import { waitFor } from "../../infra/waiting.ts";
+import { listen } from "../../scripts/demo/listening.ts";
+import { onDisk } from "../check/disk.ts";
+import { ADDRESSES } from "../internet/addresses.ts";
+import type { Lab } from "../lab.ts";
+import { onBoth, tailnetAddress } from "./harness/boxes.ts";
+import { joinDevice } from "./harness/devices.ts";
+import { type Drill, note } from "./harness/drill.ts";
+import { secretLine, secretsOf } from "./harness/secrets.ts";
+
+/** A script that prints those of the targets, each as HOST/PORT, that accept a connection. */
+function dialling(targets: string[]): string {
+  return `for target in ${targets.join(" ")}; do
+    { timeout 20 bash -c "</dev/tcp/$target" 2>/dev/null && echo $target; } &
+  done; wait`;
+}
+
+function lines(output: string): string[] {
+  return output.split("\n").filter(Boolean).sort();
+}
+
+/** Runs a script in a copy of the doorman's unit, and so as its user and in its sandbox. */
+function asDoorman(lab: Lab, script: string): Promise<string> {
+  return lab.onBox(
+    "edge",
+    `trap 'rm -f /run/probe.* /run/systemd/system/probe.service' EXIT
+echo ${btoa(script)} | base64 -d >/run/probe.sh
+sed 's|^ExecStart=.*|Type=oneshot\\nExecStart=-/bin/bash /run/probe.sh\\nStandardOutput=truncate:/run/probe.out\\nStandardError=null|; /^Restart=/d' \\
+  /etc/systemd/system/doorman.service >/run/systemd/system/probe.service
+systemctl daemon-reload
+systemctl start probe
+cat /run/probe.out`,
+  );
+}
+
+export default {
+  title: "Root on the edge gets no secret and no other device, and the doorman gets less",
+  async run(lab, afterwards) {
+    const { given, keys } = await secretsOf(lab);
+    const { edge, office } = keys.ssh;
+    const secrets = [...given, ...[edge.deploy, office.deploy, office.host].map(secretLine)];
+    // What the edge should hold shows that the search can find things.
+    const ownSecrets = [keys.edgeToken, secretLine(edge.host)];
+    assert.deepEqual(await onDisk(lab, "edge", [...ownSecrets, ...secrets]), ownSecrets);
+    note(`None of ${secrets.length} secrets was ever written to the edge's disk`);
+
+    const files = createServer((socket) => socket.on("error", () => {}).end("Private files"));
+    const filesPort = await listen(files, 0);
+    afterwards(() => files.close());
+    const [nas, laptop] = await Promise.all([
+      joinDevice(lab, afterwards, "nas"),
+      joinDevice(lab, afterwards, "laptop"),
+    ]);
+    await waitFor("the owner's own way to their device", 120, async () =>
+      assert.equal(await laptop.greeting(nas.address, filesPort), "Private files"),
+    );
+    await waitFor("the edge to learn of it", 120, () =>
+      lab.onBox("edge", `tailscale ping --tsmp --c 1 ${nas.address}`),
+    );
+
+    // Only a port that something listens on can answer, so those are the ones tried.
+    const [edgePorts = [], officePorts = []] = await onBoth(async (role) => [
+      ...new Set((await lab.onBox(role, "ss -Hltn")).match(/(?<=:)\d+(?= )/g)),
+    ]);
+    const at = (host: string, ports: (string | number)[]): string[] => ports.map((port) => `${host}/${port}`);
+    const tailnet = [...at(tailnetAddress(lab, "office"), officePorts), ...at(nas.address, [filesPort])];
+    const secretary = `${tailnetAddress(lab, "office")}/${PORTS.secretary}`;
+    assert.deepEqual(lines(await lab.onBox("edge", dialling(tailnet))), [secretary]);
+    note(
+      `As root, of ${tailnet.length} listening ports on the office and on a device of the owner's, only the secretary's answers`,
+    );
+
+    const elsewhere = [
+      ...["127.0.0.1", tailnetAddress(lab, "edge"), lab.server("edge").ipv4Address].flatMap((host) =>
+        at(host, edgePorts),
+      ),
+      ...at("127.0.0.53", [53]),
+      ...at(ADDRESSES.services, [53]),
+      ...at(lab.server("office").ipv4Address, [lab.connection("office").port]),
+    ];
+    const reached = lines(await asDoorman(lab, dialling([...tailnet, ...elsewhere])));
+    assert.deepEqual(reached, [secretary, `127.0.0.1/${PORTS.irc}`].sort());
+    note(`As the doorman, of ${tailnet.length + elsewhere.length} ports, only Ergo's and the secretary's answer`);
+
+    const survey = `find / \\( -path /proc -o -path /sys \\) -prune -o \\( -type d -o -type f \\) -writable -print -prune
+      find /etc/doorman /etc/letsencrypt /etc/nginx /etc/ssh /var/lib/{cloud,ergochat,tailscale} -type f -readable \\
+        -exec grep -lE 'PRIVATE KEY|privkey:|password":|${keys.edgeToken}' {} +
+      findmnt --noheadings --output FSROOT --target /tmp | grep -v systemd-private
+      findmnt --noheadings --output FSROOT --target /var/tmp | grep -v systemd-private`;
+    assert.deepEqual(lines(await asDoorman(lab, survey)), ["/tmp", "/var/lib/doorman", "/var/tmp"]);
+    note("It can write only to its own folder and its private /tmp, and can read no key");
+  },
+} satisfies Drill;

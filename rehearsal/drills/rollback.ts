@@ -1,0 +1,44 @@
+import assert from "node:assert/strict";
+import { onBoth } from "./harness/boxes.ts";
+import { type Drill, note } from "./harness/drill.ts";
+import { editProject, up, upFails } from "./harness/owner.ts";
+import { arrive, isStillConnected, modelAnswers } from "./harness/visitor.ts";
+
+const INSTALLED = `readlink /opt/doorman/current
+find /etc/doorman /etc/systemd/system -maxdepth 1 -type f -exec sha256sum {} + | sort`;
+
+export default {
+  title: "A release that does not start is rolled back",
+  async run(lab, afterwards) {
+    const installed = (): Promise<string[]> => onBoth((role) => lab.onBox(role, INSTALLED));
+    const before = await installed();
+    const visitor = await arrive(lab, afterwards);
+    afterwards(() => up(lab));
+    const edit = editProject(lab, afterwards);
+    const breakAgents = (saying: string): void => {
+      for (const agent of ["doorman", "secretary"]) {
+        edit(`agent/${agent}/main.ts`, (text) => `${text}\nconsole.error("The ${agent} ${saying}"); process.exit(1);`);
+      }
+    };
+
+    breakAgents("has a bug");
+    const output = await upFails(
+      lab,
+      /The new doorman did not start.*The doorman has a bug.*previous release is running/s,
+    );
+    assert.match(output, /The new secretary did not start.*The secretary has a bug.*previous release is running/s);
+    assert.deepEqual(await installed(), before);
+    await modelAnswers(lab);
+    note("`up` fails with each agent's log, and the old releases answer");
+
+    breakAgents("has another");
+    for (const agent of ["doorman", "secretary"]) {
+      edit(`infra/boxes/units/${agent}.service`, (text) => text.replace("/usr/bin/node", "/usr/bin/missing"));
+    }
+    await upFails(lab, /usr\/bin\/missing.*previous release is running/s);
+    assert.deepEqual(await installed(), before);
+    assert.deepEqual(await onBoth((role) => lab.onBox(role, "ls /opt/doorman/releases | wc -l")), ["2\n", "2\n"]);
+    await isStillConnected(visitor);
+    note("A broken unit is rolled back too. Only the good release and the last one tried are kept");
+  },
+} satisfies Drill;
