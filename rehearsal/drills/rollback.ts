@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
+import { Books } from "./harness/books.ts";
 import { onBoth } from "./harness/boxes.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { editProject, up, upFails } from "./harness/owner.ts";
-import { arrive, isStillConnected, modelAnswers } from "./harness/visitor.ts";
+import { arrive, isStillConnected } from "./harness/visitor.ts";
 
 const INSTALLED = `readlink /opt/doorman/current
 find /etc/doorman /etc/systemd/system -maxdepth 1 -type f -exec sha256sum {} + | sort`;
@@ -13,12 +14,14 @@ export default {
     const installed = (): Promise<string[]> => onBoth((role) => lab.onBox(role, INSTALLED));
     const before = await installed();
     const visitor = await arrive(lab, afterwards);
+    const books = await Books.open(lab);
     afterwards(() => up(lab));
     const edit = editProject(lab, afterwards);
     const breakAgents = (saying: string): void => {
-      for (const agent of ["doorman", "secretary"]) {
-        edit(`agent/${agent}/main.ts`, (text) => `${text}\nconsole.error("The ${agent} ${saying}"); process.exit(1);`);
-      }
+      edit("agent/doorman/main.ts", (text) => `${text}\nconsole.error("The doorman ${saying}"); process.exit(1);`);
+      // It has migrated the database by then.
+      const fault = `store.exec("PRAGMA user_version = 999"); throw new Error("The secretary ${saying}");`;
+      edit("agent/secretary/store.ts", (text) => text.replace("return store;", fault));
     };
 
     breakAgents("has a bug");
@@ -28,8 +31,8 @@ export default {
     );
     assert.match(output, /The new secretary did not start.*The secretary has a bug.*previous release is running/s);
     assert.deepEqual(await installed(), before);
-    await modelAnswers(lab);
     note("`up` fails with each agent's log, and the old releases answer");
+    await books.balance();
 
     breakAgents("has another");
     for (const agent of ["doorman", "secretary"]) {

@@ -91,26 +91,49 @@ keep_only_releases() {
   for folder in /opt/doorman/releases/*; do [[ " $* " == *" ${folder##*/} "* ]] || rm -rf "$folder"; done
 }
 
-# go_live SERVICE HEALTHY starts the release with this step's units and configuration, unless just that is running.
+# A release may migrate the database and then fail, and the one before it could no longer open that. So a copy is set
+# aside, with the service stopped. A release that never started has accepted nothing, so going back loses nothing.
+set_aside() {
+  local service=$1 database=$2
+  systemctl stop "$service"
+  rm -rf "$database.before"
+  install -d -m 700 "$database.before"
+  find "${database%/*}" -maxdepth 1 \( -path "$database" -o -path "$database-wal" \) -exec cp -pt "$database.before" {} + && return
+  rm -rf "$database.before"
+  systemctl start "$service"
+  fail "There is no room for a copy of $database, so the new release was not started."
+}
+
+put_back() {
+  local service=$1 database=$2
+  systemctl stop "$service"
+  rm -f "$database"-{wal,shm}
+  mv "$database.before"/* "${database%/*}"
+  rmdir "$database.before"
+}
+
+# go_live SERVICE HEALTHY [DATABASE] starts the release with this step's units and configuration, unless just that is running.
 # If it does not log HEALTHY, all of the last set that did is put back: after a failure Pulumi believes that to be there.
 go_live() {
-  local service=$1 healthy=$2 good=/etc/doorman/good unsettled=/etc/doorman/unsettled
+  local service=$1 healthy=$2 database=${3-} good=/etc/doorman/good unsettled=/etc/doorman/unsettled
   install -d -m 700 wanted
   find . -maxdepth 1 \( -name '*.json' -o -name '*.nft' -o -name '*.service' -o -name '*.timer' \) -exec cp -t wanted {} +
   echo "$RELEASE" >wanted/release
   if [ ! -e $unsettled ] && diff -r wanted $good &>/dev/null && systemctl is-active --quiet "$service"; then return; fi
 
+  if [ -e "$database" ]; then set_aside "$service" "$database"; else database=""; fi
   # Stays if this step is cut short, so that the next one does not trust what is running.
   install -D -m 600 /dev/null $unsettled
   if start_from wanted "$service" "$healthy"; then
     rm -rf $good
     cp -a wanted $good
     keep_only_releases "$RELEASE"
-    rm -f $unsettled /home/deploy/releases/*.tar
+    rm -rf $unsettled /home/deploy/releases/*.tar ${database:+"$database.before"}
     return
   fi
 
   (fail "The new $service did not start." "$service") || true
+  if [ -n "$database" ]; then put_back "$service" "$database"; fi
   [ -e $good/release ] || exit 1
   # The new one stays too, because Pulumi does not upload it a second time.
   keep_only_releases "$RELEASE" "$(<$good/release)"

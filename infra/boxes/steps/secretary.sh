@@ -5,4 +5,4 @@
 
 service_user secretary
 unpack_release
-go_live secretary "Listening on"
+go_live secretary "Listening on" /var/lib/secretary/secretary.db
