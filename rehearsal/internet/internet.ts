@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { createServer, type RequestListener } from "node:http";
 import { createServer as createTlsServer } from "node:https";
-import { join } from "node:path";
+import { join, normalize } from "node:path";
 import { listen } from "../../scripts/demo/listening.ts";
 import type { Processes } from "../../scripts/demo/processes.ts";
 import { ZONE } from "../providers/cloudflare.ts";
@@ -28,7 +28,8 @@ export interface Internet {
 
 function fileServer(folder: string): RequestListener {
   return (request, response) => {
-    const file = createReadStream(join(folder, new URL(request.url ?? "", "http://host").pathname));
+    const path = decodeURIComponent(new URL(request.url ?? "", "http://host").pathname);
+    const file = createReadStream(join(folder, normalize(path)));
     file.on("error", () => response.writeHead(404).end()).pipe(response);
   };
 }

@@ -3,14 +3,12 @@
 # shellcheck source=infra/boxes/steps/common.sh
 . ./common.sh
 
-# Status 2 means that it finished with warnings.
-status=0
-[ -e /run/cloud-init/result.json ] || timeout 20m cloud-init status --wait >/dev/null || status=$?
-if ((status != 0 && status != 2)); then
-  cloud-init status --long || true
-  tail -n 15 /var/log/cloud-init-output.log
-  fail "First boot failed."
-fi
+# How it ended does not matter. If a package mirror failed it, all that it left undone is done below.
+[ -e /run/cloud-init/result.json ] || timeout 20m cloud-init status --wait >/dev/null || (($? != 124)) ||
+  fail "First boot has not ended. $(tail -n 15 /var/log/cloud-init-output.log)"
+
+# shellcheck disable=SC2086 # A list of words.
+install_packages $PACKAGES
 
 # A mistake in any of these would end our way in, or our way to mend it.
 /usr/sbin/sshd -T -f files/etc/ssh/sshd_config.d/00-doorman.conf >sshd-settings ||
@@ -31,8 +29,6 @@ while read -r file; do install -C -D -m 644 "files$file" "$file"; done <listed
 cp listed $list
 systemctl reload ssh
 
-# shellcheck disable=SC2086 # A list of words.
-install_packages $PACKAGES
 bash /usr/local/sbin/doorman-harden
 
 # New rules go in before old ones come out. Each call of ufw is slow, so only the difference is applied.
