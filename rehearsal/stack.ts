@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, symlinkSync } from "node:fs";
+import { copyFileSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { SECRET_SETTINGS } from "../infra/settings.ts";
 import { commandProviderFolder, hasLanguageHost } from "./pulumi-plugins.ts";
@@ -18,6 +18,7 @@ export class Stack {
   /** What `pulumi` needs in its environment to work on this stack. */
   readonly variables: Record<string, string>;
   onOutput: ((text: string) => void) | undefined;
+  #root = ROOT;
 
   private constructor(folder: string, providers: string) {
     this.folder = folder;
@@ -36,13 +37,22 @@ export class Stack {
 
   static async create(folder: string, providers: string, settings: Record<string, string>): Promise<Stack> {
     mkdirSync(folder, { recursive: true });
-    for (const file of ["Pulumi.yaml", "package.json", "package-lock.json"])
-      copyFileSync(join(ROOT, file), join(folder, file));
-    for (const link of ["infra", "node_modules"]) symlinkSync(join(ROOT, link), join(folder, link));
     const stack = new Stack(folder, providers);
+    stack.useCheckout(ROOT);
     await stack.pulumi("stack", "init", "rehearsal");
     await stack.set(settings);
     return stack;
+  }
+
+  /** From now on the program and its packages are those of this checkout. */
+  useCheckout(root: string): void {
+    this.#root = root;
+    for (const file of ["Pulumi.yaml", "package.json", "package-lock.json"])
+      copyFileSync(join(root, file), join(this.folder, file));
+    for (const link of ["infra", "node_modules"]) {
+      rmSync(join(this.folder, link), { force: true });
+      symlinkSync(join(root, link), join(this.folder, link));
+    }
   }
 
   pulumi(...args: string[]): Promise<string> {
@@ -77,7 +87,7 @@ export class Stack {
   }
 
   #inline(operation: string): Promise<Result> {
-    return this.#operate(process.execPath, [join(import.meta.dirname, "inline.ts"), operation]);
+    return this.#operate(process.execPath, [join(this.#root, "rehearsal/inline.ts"), operation]);
   }
 
   async #operate(command: string, args: string[]): Promise<Result> {

@@ -20,6 +20,9 @@ if [ $# -eq 0 ]; then
   say "Shell scripts"
   find .ci cloud-init infra rehearsal scripts -type f \( -name '*.sh' -o -name run -o -name doorman -o -name doorman-harden \) \
     -exec shellcheck --external-sources {} +
+  say "Workflows"
+  scripts/setup/actionlint.sh
+  actionlint .github/workflows/*.yml
   set -- '{agent,infra,rehearsal,scripts,web}/**/*.test.ts'
 fi
 exec node --test --test-reporter=spec --test-concurrency=2 --test-timeout=540000 "$@"

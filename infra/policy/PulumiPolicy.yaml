@@ -1,0 +1,2 @@
+runtime: nodejs
+description: What no change to a doorman may loosen

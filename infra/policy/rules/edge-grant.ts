@@ -1,0 +1,80 @@
+/** Reads the tailnet's policy afresh, with none of the code that wrote it. */
+import { BlockList, isIP } from "node:net";
+import { isDeepStrictEqual } from "node:util";
+import { type ParseError, parse } from "jsonc-parser";
+import { z } from "zod";
+import { type Rule, Unreadable } from "../rule.ts";
+
+/** Tailscale reads keys in any case. */
+function anyCase<T extends z.ZodType>(schema: T) {
+  const lowered = (object: object): object =>
+    Object.fromEntries(Object.entries(object).map(([key, value]) => [key.toLowerCase(), value]));
+  return z.looseObject({}).transform(lowered).pipe(z.any()).pipe(schema);
+}
+
+const names = z.array(z.string());
+const entries = z.array(anyCase(z.looseObject({ src: names.optional(), users: names.optional() }))).optional();
+const Policy = anyCase(
+  z.object({
+    acls: entries,
+    grants: entries,
+    hosts: z.record(z.string(), z.string()).default({}),
+    ipsets: z.record(z.string(), names).default({}),
+  }),
+);
+type Policy = z.infer<typeof Policy>;
+
+function readPolicy(text: string): Policy {
+  const errors: ParseError[] = [];
+  const { data } = Policy.safeParse(parse(text, errors, { allowTrailingComma: true }));
+  if (!data || errors.length > 0) throw new Unreadable("the tailnet's policy is not a policy in HuJSON");
+  return data;
+}
+
+/** The edge's address is not known in advance, so a range of more than 256 tailnet addresses is taken to hold it. */
+function isWideRange(source: string): boolean {
+  const [network = "", bits] = source.split("/");
+  if (!bits || !isIP(network)) return false;
+  const [family, tailnet, tailnetBits, narrow] =
+    isIP(network) === 4 ? (["ipv4", "100.64.0.0", 10, 24] as const) : (["ipv6", "fd7a:115c:a1e0::", 48, 120] as const);
+  const range = new BlockList();
+  range.addSubnet(network, Math.min(Number(bits), tailnetBits), family);
+  return Number(bits) < narrow && range.check(tailnet, family);
+}
+
+function includesEdge(sources: string[], edge: string, { hosts, ipsets }: Policy): boolean {
+  const meanings = new Map<string, string | string[]>([...Object.entries(hosts), ...Object.entries(ipsets)]);
+  // A set's loop also visits what is added on the way, and each name only once.
+  const all = new Set(sources);
+  for (const source of all) {
+    for (const meaning of [meanings.get(source) ?? []].flat()) all.add(meaning.replace(/^(add +)?(host:)?/, ""));
+  }
+  return [...all].some(
+    (name) => ["*", "autogroup:tagged", "autogroup:danger-all", edge].includes(name) || isWideRange(name),
+  );
+}
+
+export const edgeGrant: Rule = {
+  name: "edge-reaches-only-the-secretary",
+  description: "On the tailnet, the edge may reach TCP 8787 on the office and nothing else.",
+  checks: {
+    "tailscale:index/acl:Acl"({ props }, { settings }) {
+      const policy = readPolicy(props.acl);
+      if (!policy.acls && !policy.grants) return ["The tailnet's policy has no rules, which allows everything."];
+      const edge = `tag:${settings.name}-edge`;
+      const allowed = { src: [edge], dst: [`tag:${settings.name}-office`], ip: ["tcp:8787"] };
+      return (["acls", "grants"] as const).flatMap((section) =>
+        (policy[section] ?? []).flatMap((entry, index) =>
+          includesEdge(entry.src ?? entry.users ?? [], edge, policy) && !isDeepStrictEqual(entry, allowed)
+            ? [`Entry ${index + 1} under "${section}" lets the edge reach more than the secretary's port.`]
+            : [],
+        ),
+      );
+    },
+    // A device gets the grants of all its tags, and one without a tag gets its owner's.
+    "tailscale:index/tailnetKey:TailnetKey"({ name, props }, { settings }) {
+      const tag = `tag:${settings.name}-${name.includes("office") ? "office" : "edge"}`;
+      return isDeepStrictEqual([...(props.tags ?? [])], [tag]) ? [] : [`This key must carry ${tag} and no other tag.`];
+    },
+  },
+};
