@@ -2,7 +2,7 @@
 import { PolicyPack, type ResourceValidationPolicy } from "@pulumi/policy";
 import * as pulumi from "@pulumi/pulumi";
 import { type Deployment, deploymentOf } from "./deployment.ts";
-import { hasUnknownPayload } from "./payload.ts";
+import { knownOnlyAtUp } from "./later.ts";
 import { RULES, violations } from "./rules.ts";
 
 let deployment: Deployment | undefined;
@@ -26,10 +26,11 @@ const rules = RULES.map(
 
 const notice: ResourceValidationPolicy = {
   name: "not-yet-checked",
-  description: "Names the steps whose files a preview cannot know.",
+  description: "Names the steps whose connection or files a preview cannot know.",
   enforcementLevel: "advisory",
   validateResource(resource, report) {
-    if (hasUnknownPayload(resource)) report("This step's files are not known yet. `up` checks them before it runs.");
+    const unknown = knownOnlyAtUp(resource).join(" and ");
+    if (unknown) report(`Not known yet: ${unknown}. \`up\` applies the rules just before this step runs.`);
   },
 };
 

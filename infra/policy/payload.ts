@@ -1,9 +1,9 @@
 /** Opens the two things that carry files to a box: a server's user data, and a step's standard input. */
-import { UnknownValueError } from "@pulumi/policy";
 import { parseTar } from "nanotar";
 import { parseDocument } from "yaml";
 import { z } from "zod";
-import { type Resource, SERVER, STEP, Unreadable } from "./rule.ts";
+import { knownOnlyAtUp } from "./later.ts";
+import { type Resource, SERVER, Unreadable } from "./rule.ts";
 
 /** Contents by path. */
 export type Payload = Record<string, string>;
@@ -43,22 +43,11 @@ function unpack(stdin: string): Payload {
   return Object.fromEntries(parseTar(new Uint8Array(archive)).map(({ name, text }) => [name, text]));
 }
 
-/** A step's files name its server, so a preview cannot know them while that, or an earlier step, is still to come. */
-export function hasUnknownPayload({ type, props }: Resource): boolean {
-  try {
-    if (type === STEP) void props.stdin;
-    return false;
-  } catch (error) {
-    if (error instanceof UnknownValueError) return true;
-    throw error;
-  }
-}
-
 export function payloadOf(resource: Resource): Payload {
   const { type, props } = resource;
   if (type === SERVER) return props.userData ? firstBoot(props.userData) : {};
   const command = [props.create, props.update, props.delete].join("\n");
-  return { "command.sh": command, ...(hasUnknownPayload(resource) ? {} : unpack(props.stdin ?? "")) };
+  return { "command.sh": command, ...(knownOnlyAtUp(resource).includes("stdin") ? {} : unpack(props.stdin ?? "")) };
 }
 
 /** The lines that count in the shell scripts and the files whose path matches. The site's pages may say anything. */

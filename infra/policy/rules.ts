@@ -1,5 +1,6 @@
 /** The rules spell out their own ports and grants. Taken from the program, those would change along with it. */
 import { UnknownValueError } from "@pulumi/policy";
+import { explain } from "../../agent/contract/log.ts";
 import type { Deployment } from "./deployment.ts";
 import { type Resource, type Rule, Unreadable } from "./rule.ts";
 import { edgeGrant } from "./rules/edge-grant.ts";
@@ -17,6 +18,6 @@ export function violations(rule: Rule, resource: Resource, deployment: Deploymen
     return [...new Set(rule.checks[resource.type]?.(resource, deployment))];
   } catch (error) {
     if (!(error instanceof UnknownValueError || error instanceof Unreadable)) throw error;
-    return [`This cannot be checked: ${error.message}.`];
+    return [`This cannot be checked: ${explain(error)}.`];
   }
 }

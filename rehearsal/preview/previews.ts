@@ -97,8 +97,8 @@ export async function previewOnStandIns(base: string): Promise<StandInPreview> {
       baseFailure = explain(error);
     }),
   );
-  // In that preview the pack saw the base's user data, which the program tells the engine to keep, and not the files
-  // of any step that waits for another. Only a first `up` shows it everything.
+  // In that preview the pack saw the base's user data, which the program tells the engine to keep, and nothing
+  // of a step that waits for another. Only a first `up` shows it everything.
   log("Bringing this checkout up from nothing.\n");
   return { commit, baseFailure, plan, fromNothing: await onStandIns("up") };
 }

@@ -13,7 +13,7 @@ export interface Report {
   ok: boolean;
   changes: Change[];
   violations: { rule: string; resource: string; message: string }[];
-  /** Steps whose files the pack could not see. */
+  /** Steps whose connection or files the pack could not see. */
   unchecked: string[];
 }
 

@@ -13,7 +13,7 @@ export interface StandInPreview {
 }
 
 /** With these, a summary stays within the 65,536 characters of a comment. */
-const MOST_ITEMS = 50;
+const MOST_ITEMS = 45;
 const LONGEST_SPAN = 160;
 const LONGEST_LOG = 4000;
 const GRAVEST_FIRST: Change["action"][] = ["replace", "delete", "forget", "import", "create", "update"];
@@ -102,7 +102,7 @@ export function realSummary(stack: string, plan: Report): string {
     ...planOf(plan),
     ...policyOf([plan]),
     ...(unchecked.length > 0
-      ? ["These steps' files are not known until `up`, and were not checked:", bounded(unchecked)]
+      ? ["These steps are not fully known until `up`, and were not checked:", bounded(unchecked)]
       : []),
     ...(plan.ok ? [] : ["The job's log has the details."]),
   ].join("\n\n")}\n`;

@@ -1,9 +1,12 @@
+import { knownOnlyAtUp } from "../later.ts";
 import { type Check, type Rule, STEP } from "../rule.ts";
 
 const HOST_KEY = /^(ssh|ecdsa)-[\w@.-]+ AAAA[\w+/=]+/;
 const TRUSTING = /StrictHostKeyChecking[\s="',]+(no|off|false|accept-new)\b/i;
 
-const pinned: Check = ({ props: { connection } }) => {
+const pinned: Check = (step) => {
+  if (knownOnlyAtUp(step).includes("connection")) return [];
+  const { connection } = step.props;
   const hops = { connection, ...(connection.proxy && { "connection.proxy": connection.proxy }) };
   return Object.keys(hops)
     .filter((hop) => !HOST_KEY.test(hops[hop].hostKey ?? ""))

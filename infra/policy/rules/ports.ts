@@ -1,5 +1,6 @@
 import type { Role } from "../../keys.ts";
 import type { Deployment } from "../deployment.ts";
+import { knownOnlyAtUp } from "../later.ts";
 import { linesOf, type Payload, payloadOf } from "../payload.ts";
 import { type Rule, SERVER, STEP } from "../rule.ts";
 
@@ -68,6 +69,7 @@ export const ports: Rule = {
       return judgeUfw(payloadOf(server), server.props.labels?.["doorman-role"] ?? "office", deployment);
     },
     [STEP](step, deployment) {
+      if (knownOnlyAtUp(step).includes("connection")) return [];
       const onEdge = step.props.connection.hostKey === deployment.keys.ssh.edge.host.publicKey;
       return judgeUfw(payloadOf(step), onEdge ? "edge" : "office", deployment);
     },
