@@ -1,0 +1,131 @@
+import { DAY, MINUTE, midnight, SECOND } from "./clock.ts";
+import { download } from "./download.ts";
+import { CalendarError, MAX_SECONDS } from "./limits.ts";
+import { mergeWithin, type Span } from "./span.ts";
+
+/** An ICS address, a file: URL, or, with a user name, a CalDAV calendar or account. */
+export interface CalendarSource {
+  url: string;
+  username?: string;
+  password?: string;
+  /** Whether bookings go here. Unless one source says so, they go to the first CalDAV one that does not decline. */
+  write?: boolean;
+}
+
+export interface BusySpan extends Span {
+  uid: string | undefined;
+}
+
+interface Reading {
+  at: number;
+  range: Span;
+  spans: Promise<BusySpan[]>;
+}
+
+function connect(source: CalendarSource): { url: URL; init: RequestInit; login: boolean } {
+  const url = new URL(source.url.trim().replace(/^webcals?:/i, "https:"));
+  const username = source.username ?? decodeURIComponent(url.username);
+  const password = source.password ?? decodeURIComponent(url.password);
+  url.username = "";
+  url.password = "";
+  const authorization = `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`;
+  const init = { headers: username ? { authorization } : undefined, signal: AbortSignal.timeout(MAX_SECONDS * SECOND) };
+  return { url, init, login: username !== "" };
+}
+
+async function read(source: CalendarSource, range: Span): Promise<string[]> {
+  const { url, init, login } = connect(source);
+  if (login) {
+    const { findCalendars, readEvents } = await import("./caldav.ts");
+    const calendars = await findCalendars(url, init);
+    if (calendars) return (await Promise.all(calendars.map((calendar) => readEvents(calendar, range, init)))).flat();
+  }
+  return [await download(url, init)];
+}
+
+/** Other people's messages quote addresses and content, so only an error's code is passed on. */
+function reason(error: unknown): string {
+  if (error instanceof CalendarError) return error.message;
+  const { name, code, cause } = error as NodeJS.ErrnoException;
+  if (name === "TimeoutError") return `it did not arrive within ${MAX_SECONDS} seconds`;
+  if (cause) return reason(cause);
+  if (code === "ENOENT") return "there is no such file";
+  return `it failed with ${code ?? name}`;
+}
+
+export class Calendars {
+  readonly #sources: CalendarSource[];
+  readonly #ownerZone: string;
+  readonly #target: CalendarSource | undefined;
+  #last: Reading | undefined;
+
+  constructor(sources: CalendarSource[], ownerZone: string) {
+    this.#sources = sources;
+    this.#ownerZone = ownerZone;
+    this.#target =
+      sources.find(({ write }) => write) ??
+      sources.find(({ url, username, write }) => write !== false && username && !/^webcal|\.ics($|\?)/i.test(url));
+  }
+
+  /** Sorted, merged and cut to the range. Throws if any source cannot be read. */
+  async busy(range: Span, options: { fresh?: boolean; ignoreUid?: string } = {}): Promise<Span[]> {
+    const reading = (options.fresh ? undefined : this.#recent(range)) ?? this.#startReading(range);
+    const spans = await reading.spans;
+    return mergeWithin(
+      range,
+      spans.filter(({ uid }) => uid === undefined || uid !== options.ignoreUid),
+    );
+  }
+
+  get canWrite(): boolean {
+    return this.#target !== undefined;
+  }
+
+  /** Writing the same UID again leaves one event. */
+  async write(uid: string, ics: string): Promise<void> {
+    if (!this.#target) throw new CalendarError("No calendar takes bookings.");
+    try {
+      const { findCalendars, writeEvent } = await import("./caldav.ts");
+      const { url, init } = connect(this.#target);
+      const calendars = await findCalendars(url, init);
+      if (!calendars) throw new CalendarError("it is not a CalDAV calendar");
+      await writeEvent(calendars, uid, ics, init);
+    } catch (error) {
+      throw this.#failure(this.#target, "written", error);
+    } finally {
+      this.#last = undefined;
+    }
+  }
+
+  #recent({ start, end }: Span): Reading | undefined {
+    const last = this.#last;
+    const covers = last && last.range.start <= start && end <= last.range.end;
+    return covers && Math.abs(Date.now() - last.at) < MINUTE ? last : undefined;
+  }
+
+  #startReading({ start, end }: Span): Reading {
+    // Whole days, because the next caller's range starts from a later "now".
+    const range = { start: midnight(start), end: midnight(end) + DAY };
+    const spans = Promise.all(this.#sources.map((source) => this.#busyIn(source, range))).then((all) => all.flat());
+    const reading = { at: Date.now(), range, spans };
+    spans.catch(() => {
+      if (this.#last === reading) this.#last = undefined;
+    });
+    this.#last = reading;
+    return reading;
+  }
+
+  async #busyIn(source: CalendarSource, range: Span): Promise<BusySpan[]> {
+    const { busyTime } = await import("./busy.ts");
+    try {
+      return await busyTime(await read(source, range), range, this.#ownerZone);
+    } catch (error) {
+      throw this.#failure(source, "read", error);
+    }
+  }
+
+  #failure(source: CalendarSource, action: string, error: unknown): CalendarError {
+    const name = this.#sources.length > 1 ? `Calendar ${this.#sources.indexOf(source) + 1}` : "The calendar";
+    return new CalendarError(`${name} cannot be ${action}: ${reason(error)}.`);
+  }
+}
