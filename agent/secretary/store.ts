@@ -33,6 +33,17 @@ const MIGRATIONS = [
    CREATE INDEX records_by_conversation ON records (conversation);
    CREATE TABLE record_bytes (day TEXT, share TEXT, bytes INTEGER NOT NULL, PRIMARY KEY (day, share)) STRICT;
    CREATE TABLE actions (at_ms INTEGER NOT NULL, visitor TEXT NOT NULL) STRICT;`,
+  `CREATE TABLE outbox (
+     id TEXT PRIMARY KEY,
+     day TEXT NOT NULL,
+     lane TEXT NOT NULL,
+     visitor TEXT,
+     letter TEXT,
+     attempts INTEGER NOT NULL DEFAULT 0,
+     due_ms INTEGER NOT NULL DEFAULT 0,
+     sent_day TEXT
+   ) STRICT;
+   CREATE TABLE mail_seen (id TEXT PRIMARY KEY, at TEXT NOT NULL) STRICT;`,
 ];
 
 export function transaction<T>(store: Store, work: () => T): T {

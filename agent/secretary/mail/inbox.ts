@@ -1,0 +1,126 @@
+import { mkdir, readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Store } from "../store.ts";
+import { isLoopback, type MailAccess, type Server } from "./account.ts";
+import { digest } from "./letter.ts";
+import { type Reply, readReply } from "./reply.ts";
+
+export type { Reply };
+
+const DAY_MS = 86_400_000;
+const LOOK_BACK_DAYS = 60;
+/** The words come first. What follows them may be megabytes of pictures. */
+const MAX_BYTES = 256_000;
+const MAX_MESSAGES_PER_CHECK = 200;
+
+const daysAgo = (days: number): Date => new Date(Date.now() - days * DAY_MS);
+
+/** Finds the owner's replies, and changes nothing in the mailbox, which may be the owner's own. */
+export class Inbox {
+  #store: Store;
+  #access: MailAccess;
+  #onReply: (reply: Reply) => Promise<void>;
+  #onTrouble: (details: string) => void;
+  #checking: Promise<void> | undefined;
+  #troubled = false;
+
+  constructor(
+    store: Store,
+    access: MailAccess,
+    onReply: (reply: Reply) => Promise<void>,
+    onTrouble: (details: string) => void,
+  ) {
+    this.#store = store;
+    this.#access = access;
+    this.#onReply = onReply;
+    this.#onTrouble = onTrouble;
+  }
+
+  /** Never rejects: a run of failures is reported once. A call during a check joins that check. */
+  check(): Promise<void> {
+    this.#checking ??= this.#check().finally(() => {
+      this.#checking = undefined;
+    });
+    return this.#checking;
+  }
+
+  async #check(): Promise<void> {
+    const failures: (Error & { responseText?: string })[] = [];
+    try {
+      for await (const { place, source } of this.#unread()) {
+        await this.#take(place, source).catch((error) => failures.push(error));
+      }
+    } catch (error) {
+      failures.push(error as Error);
+    }
+    const [first] = failures;
+    if (first && !this.#troubled) this.#onTrouble(`Replies cannot be read: ${first.responseText ?? first.message}`);
+    this.#troubled = first !== undefined;
+  }
+
+  /** A message's place saves fetching it again. Its id keeps it from counting twice when the server renumbers. */
+  async #take(place: string, source: Buffer): Promise<void> {
+    const reply = await readReply(source);
+    if (reply && !this.#knows(reply.id)) {
+      await this.#onReply(reply);
+      this.#remember(reply.id);
+    }
+    this.#remember(place);
+  }
+
+  async *#unread(): AsyncGenerator<{ place: string; source: Buffer }> {
+    const access = this.#access;
+    if ("folder" in access) yield* this.#inFolder(join(access.folder, "replies"));
+    else if (access.imap) yield* this.#onServer(access.imap);
+  }
+
+  async *#inFolder(folder: string): AsyncGenerator<{ place: string; source: Buffer }> {
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    for (const name of (await readdir(folder)).filter((name) => /\.eml$/i.test(name)).sort()) {
+      const source = (await readFile(join(folder, name))).subarray(0, MAX_BYTES);
+      const place = `file ${digest(source)}`;
+      if (!this.#knows(place)) yield { place, source };
+    }
+  }
+
+  async *#onServer({ host, port, username, password, tls }: Server): AsyncGenerator<{ place: string; source: Buffer }> {
+    this.#store.prepare("DELETE FROM mail_seen WHERE at < ?").run(daysAgo(LOOK_BACK_DAYS + 3).toISOString());
+    const { ImapFlow } = await import("imapflow");
+    const client = new ImapFlow({
+      host,
+      port,
+      secure: tls === "implicit",
+      ...(tls === "starttls" && !isLoopback(host) && { doSTARTTLS: true }),
+      auth: { user: username, pass: password },
+      logger: false,
+      disableAutoIdle: true,
+      connectionTimeout: 20_000,
+      socketTimeout: 60_000,
+    });
+    // The command under way fails as well. Unheard, this event would end the process.
+    client.on("error", () => {});
+    try {
+      await client.connect();
+      const { uidValidity } = await client.mailboxOpen("INBOX", { readOnly: true });
+      const placeOf = (uid: number): string => digest(`${username} ${host} ${uidValidity} ${uid}`);
+      const ours = [{ subject: "[doorman" }, { header: { "in-reply-to": "<doorman." } }];
+      const found = await client.search({ since: daysAgo(LOOK_BACK_DAYS), or: ours }, { uid: true });
+      if (!found) throw new Error("the server did not search the mailbox");
+      for (const uid of found.filter((uid) => !this.#knows(placeOf(uid))).slice(0, MAX_MESSAGES_PER_CHECK)) {
+        const message = await client.fetchOne(String(uid), { source: { maxLength: MAX_BYTES } }, { uid: true });
+        if (message && message.source) yield { place: placeOf(uid), source: message.source };
+      }
+      await client.logout();
+    } finally {
+      client.close();
+    }
+  }
+
+  #knows(id: string): boolean {
+    return this.#store.prepare("SELECT 1 FROM mail_seen WHERE id = ?").get(id) !== undefined;
+  }
+
+  #remember(id: string): void {
+    this.#store.prepare("INSERT OR IGNORE INTO mail_seen VALUES (?, ?)").run(id, new Date().toISOString());
+  }
+}

@@ -1,0 +1,43 @@
+import { mkdir, rename, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { isLoopback, type MailAccess } from "./account.ts";
+import { compose, digest, type Letter } from "./letter.ts";
+
+export interface Failure {
+  /** "refused" is final. "deferred" concerns this letter alone, and "down" every letter. */
+  kind: "refused" | "deferred" | "down";
+  reason: string;
+}
+
+export async function send(letter: Letter, access: MailAccess): Promise<void> {
+  const { createTransport } = await import("nodemailer");
+  const mail = compose(letter, access);
+  if ("folder" in access) {
+    const { message } = await createTransport({ streamTransport: true, newline: "windows" }).sendMail(mail);
+    const file = join(access.folder, digest(letter.key));
+    await mkdir(join(access.folder, "replies"), { recursive: true, mode: 0o700 });
+    await writeFile(`${file}.part`, message);
+    return rename(`${file}.part`, `${file}.eml`);
+  }
+  const { host, port, username, password, tls } = access.smtp;
+  await createTransport({
+    host,
+    port,
+    secure: tls === "implicit",
+    requireTLS: !isLoopback(host),
+    auth: { user: username, pass: password },
+    connectionTimeout: 20_000,
+    socketTimeout: 60_000,
+  }).sendMail(mail);
+}
+
+/** Servers also answer RCPT TO with these when it is our login, sender or quota that they dislike. */
+const ABOUT_OUR_ACCOUNT = /^53\d|^\d+[ -]5\.(7\.\d+|4\.5|1\.[78])\b/;
+
+export function failureOf(error: unknown): Failure {
+  const { message, command, response = "" } = error as Error & { command?: string; response?: string };
+  if (command !== "RCPT TO" && command !== "DATA") return { kind: "down", reason: message };
+  const final = response.startsWith("5") && !ABOUT_OUR_ACCOUNT.test(response);
+  // Servers repeat the address, and a reason is kept where erasing the visitor does not reach.
+  return { kind: final ? "refused" : "deferred", reason: response.replace(/\S+@\S+/g, "(address)").slice(0, 300) };
+}
