@@ -4,12 +4,8 @@ import { z } from "zod";
 import { SECRETARY_NICK } from "../agent/contract/chat.ts";
 import { STEWARD_NICK } from "./ergo/accounts.ts";
 import { PORTS } from "./ports.ts";
+import { flag, json, number, text, url, whole } from "./setting-types.ts";
 
-const text = z.string({ error: ({ input }) => (input === undefined ? "is not set" : "must be text") }).trim();
-const url = text
-  .pipe(z.url({ protocol: /^https?$/, error: "must be a URL" }))
-  .transform((url) => url.replace(/\/+$/, ""));
-const flag = z.union([z.boolean(), text.pipe(z.stringbool())], "must be true or false");
 const nick = text.regex(/^[a-z][\w-]{0,19}$/i, "must be a letter, then up to 19 letters, digits, - or _");
 const slug = text.toLowerCase().regex(/^[a-z][a-z\d]*$/, "must be a Hetzner name, such as cx23 or fsn1");
 
@@ -19,34 +15,6 @@ const hostname = text
     (name) => name.length <= 64 && /^([a-z\d]([a-z\d-]*[a-z\d])?\.)+[a-z][a-z\d-]+$/.test(name),
     "must be a host name of at most 64 characters, such as chat.example.com",
   );
-
-function number(pattern: RegExp, message: string) {
-  return z
-    .union([z.number().transform(String), text], message)
-    .pipe(z.string().regex(pattern, message))
-    .transform((given) => Number(given.replace("$", "")));
-}
-
-function json<T extends z.ZodType>(schema: T) {
-  const parse = (given: string, context: z.RefinementCtx): unknown => {
-    try {
-      return JSON.parse(given);
-    } catch {
-      context.addIssue("is not valid JSON");
-      return z.NEVER;
-    }
-  };
-  return z.preprocess(
-    (given: z.input<T> | string, context) =>
-      typeof given === "string" && /^\s*[[{]/.test(given) ? parse(given, context) : given,
-    schema,
-  );
-}
-
-function whole(least: number, most: number) {
-  const message = `must be a whole number from ${least} to ${most}`;
-  return number(/^\d+$/, message).refine((value) => least <= value && value <= most, message);
-}
 
 const dollars = number(/^\$?\d{1,6}(\.\d{1,4})?$/, "must be an amount of dollars, such as 2 or 0.50");
 const price = dollars.refine((amount) => amount >= 0.001, "must be at least 0.001");
