@@ -7,6 +7,7 @@ cd "$ROOT"
 
 system_tools git:git ssh-keygen:openssh-client openssl:openssl curl:curl pgrep:procps shellcheck:shellcheck "${CHROMIUM:-chromium}:chromium"
 scripts/setup/ergo.sh >/dev/null
+scripts/setup/mail-servers.sh
 # shellcheck source=scripts/setup/pulumi.sh
 . scripts/setup/pulumi.sh
 PATH=$ROOT/node_modules/.bin:$PATH

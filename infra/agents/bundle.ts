@@ -1,15 +1,26 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 import type { Files } from "../files.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
 const SQLITE = createRequire(import.meta.url).resolve("@photostructure/sqlite");
 
+/** No agent speaks IRC through a SOCKS proxy, so any module can take that one's place. Mail keeps the real two. */
+const leanIrcFramework: Plugin = {
+  name: "lean-irc-framework",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(iconv-lite|socks)$/ }, ({ importer }) =>
+      importer.includes("/node_modules/irc-framework/")
+        ? { path: join(import.meta.dirname, "utf8-only.ts") }
+        : undefined,
+    );
+  },
+};
+
 /** One file that runs on Debian 13's Node, with no node_modules beside it. */
 export async function bundle(entry: string): Promise<string> {
-  const utf8Only = join(import.meta.dirname, "utf8-only.ts");
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
     entryPoints: [entry],
@@ -20,12 +31,10 @@ export async function bundle(entry: string): Promise<string> {
     format: "cjs",
     write: false,
     alias: {
-      "iconv-lite": utf8Only,
-      // No agent connects through a SOCKS proxy, so any module can take this one's place.
-      socks: utf8Only,
       // Its CommonJS build, because the other finds its binary by reading a stack trace, which minifying breaks.
       "@photostructure/sqlite": SQLITE,
     },
+    plugins: [leanIrcFramework],
     external: ["bufferutil", "utf-8-validate"],
   });
   return outputFiles[0]?.text ?? "";

@@ -108,7 +108,8 @@ export class Inbox {
       if (!found) throw new Error("the server did not search the mailbox");
       for (const uid of found.filter((uid) => !this.#knows(placeOf(uid))).slice(0, MAX_MESSAGES_PER_CHECK)) {
         const message = await client.fetchOne(String(uid), { source: { maxLength: MAX_BYTES } }, { uid: true });
-        if (message && message.source) yield { place: placeOf(uid), source: message.source };
+        const { source } = message || {};
+        if (source) yield { place: placeOf(uid), source };
       }
       await client.logout();
     } finally {
