@@ -8,6 +8,8 @@ export interface Keys {
   fingerprint: string;
   ssh: Record<Role, { deploy: SshKey; host: SshKey }>;
   edgeToken: string;
+  /** Lets the `doorman` command in to the secretary. The edge never has it. */
+  ownerToken: string;
   ircPassword(account: string): string;
   ircSalt(account: string): Buffer;
 }
@@ -27,6 +29,7 @@ export function deriveKeys(rootSecret: string, edgeGeneration: number): Keys {
     fingerprint: derive("fingerprint").toString("hex", 0, 8),
     ssh: { edge: ssh(edge), office: ssh("office") },
     edgeToken: derive(`${edge}/token`).toString("hex"),
+    ownerToken: derive("office/owner-token").toString("hex"),
     ircPassword: (account) => derive(`${edge}/irc/${account}`).toString("hex"),
     ircSalt: (account) => derive(`${edge}/irc-salt/${account}`),
   };

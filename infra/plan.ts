@@ -5,7 +5,7 @@ import { headOf, type Snapshot } from "../agent/doorman/repositories/git.ts";
 import { Mistakes } from "../agent/profile/mistakes.ts";
 import type { Profile, Repository } from "../agent/profile/profile.ts";
 import { readProfile } from "../agent/profile/read.ts";
-import { LIST_PRICES } from "../agent/secretary/prices.ts";
+import { LIST_PRICES } from "../agent/secretary/gateway/prices.ts";
 import { deriveKeys, type Keys } from "./keys.ts";
 import { RESERVED_NICKS, Settings } from "./settings.ts";
 

@@ -1,4 +1,5 @@
 /** The one route by which the edge writes to the office's store. */
+import type { Order, Orders } from "./backoffice.ts";
 
 export const RECORDS_PATH = "/records";
 
@@ -41,7 +42,8 @@ export type ActionVerdict = "granted" | "visitor_limit" | "site_limit";
 export interface Exchanges {
   entries: [{ entries: Entry[] }, { stored: number }];
   action: [{ visitor: string }, { verdict: ActionVerdict }];
-  heartbeat: [{ inLobby: boolean }, object];
+  /** With the owner's new orders, and in reply, all that stand. */
+  heartbeat: [{ inLobby: boolean; orders: Order[] }, { orders: Orders }];
 }
 
 /** An entry as the owner reads it. */

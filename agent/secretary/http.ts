@@ -26,13 +26,21 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
   response.end(JSON.stringify(body));
 }
 
-export async function readJson<T>(request: IncomingMessage, schema: z.ZodMiniType<T>): Promise<T> {
+export async function readText(request: IncomingMessage, maxBytes: number): Promise<string> {
   const length = Number(request.headers["content-length"]);
   if (Number.isNaN(length)) throw new HttpError(411, "The request must state its length.");
-  if (length > MAX_BODY_BYTES) throw new HttpError(413, `The request is larger than ${MAX_BODY_BYTES} bytes.`);
-  const json = await text(request)
-    .then(JSON.parse)
-    .catch(() => Promise.reject(new HttpError(400, "That is not JSON.")));
+  if (length > maxBytes) throw new HttpError(413, `The request is larger than ${maxBytes} bytes.`);
+  return text(request);
+}
+
+export async function readJson<T>(request: IncomingMessage, schema: z.ZodMiniType<T>): Promise<T> {
+  const body = await readText(request, MAX_BODY_BYTES);
+  let json: unknown;
+  try {
+    json = JSON.parse(body);
+  } catch {
+    throw new HttpError(400, "That is not JSON.");
+  }
   const { data, error } = schema.safeParse(json);
   if (!error) return data;
   const places = error.issues.flatMap((issue) =>
@@ -47,11 +55,19 @@ function presents(request: IncomingMessage, token: string): boolean {
   return timingSafeEqual(digest(given), digest(token));
 }
 
-/** Serves routes, keyed like "POST /path", to callers who hold the token. Errors take the Messages API's shape. */
-export function serve(token: string, routes: Record<string, Route>): Server {
+/** The same routes, for callers who hold the token. */
+export function guarded(token: string, routes: Record<string, Route>): Record<string, Route> {
+  const guard = (route: Route): Route => (request, response) => {
+    if (!presents(request, token)) throw new HttpError(401, "That is not the right token.");
+    return route(request, response);
+  };
+  return Object.fromEntries(Object.entries(routes).map(([key, route]) => [key, guard(route)]));
+}
+
+/** Serves routes, keyed like "POST /path". Errors take the Messages API's shape. */
+export function serve(routes: Record<string, Route>): Server {
   return createServer(async (request, response) => {
     try {
-      if (!presents(request, token)) throw new HttpError(401, "That is not the edge's token.");
       const route = routes[`${request.method} ${request.url}`];
       if (!route) throw new HttpError(404, "There is no such route.");
       await route(request, response);

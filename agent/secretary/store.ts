@@ -44,6 +44,25 @@ const MIGRATIONS = [
      sent_day TEXT
    ) STRICT;
    CREATE TABLE mail_seen (id TEXT PRIMARY KEY, at TEXT NOT NULL) STRICT;`,
+  `CREATE TABLE requests (
+     id INTEGER PRIMARY KEY AUTOINCREMENT,
+     request_id TEXT NOT NULL UNIQUE,
+     state TEXT NOT NULL,
+     created_ms INTEGER NOT NULL,
+     visitor TEXT NOT NULL,
+     name TEXT NOT NULL,
+     email TEXT NOT NULL,
+     text TEXT NOT NULL,
+     token TEXT NOT NULL UNIQUE,
+     start_ms INTEGER,
+     end_ms INTEGER,
+     zone TEXT,
+     held_until_ms INTEGER
+   ) STRICT;
+   CREATE TABLE tasks (id TEXT PRIMARY KEY, at_ms INTEGER NOT NULL, task TEXT NOT NULL) STRICT;
+   CREATE TABLE alerts (key TEXT PRIMARY KEY, day TEXT NOT NULL) STRICT;
+   CREATE TABLE orders (orders TEXT NOT NULL) STRICT;
+   INSERT INTO orders VALUES ('{"paused":false,"banned":[]}');`,
 ];
 
 export function transaction<T>(store: Store, work: () => T): T {
@@ -61,6 +80,8 @@ export function openStore(file: string): Store {
   const store = new DatabaseSync(file);
   // FULL, because a reservation must be on disk before the money is spent.
   store.exec("PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+  // What is erased is overwritten too.
+  store.exec("PRAGMA secure_delete = ON");
   transaction(store, () => {
     const version: number = store.prepare("PRAGMA user_version").get().user_version;
     if (version > MIGRATIONS.length) throw new Error(`${file} was written by a newer release. Upgrade to open it.`);

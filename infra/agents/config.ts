@@ -2,7 +2,7 @@
 import type { DoormanConfig } from "../../agent/doorman/main.ts";
 import type { Profile } from "../../agent/profile/profile.ts";
 import type { SecretaryConfig } from "../../agent/secretary/main.ts";
-import { LIST_PRICES, nanos } from "../../agent/secretary/prices.ts";
+import { LIST_PRICES, nanos } from "../../agent/secretary/gateway/prices.ts";
 import { accountsOf } from "../ergo/accounts.ts";
 import type { Keys } from "../keys.ts";
 import type { AgentSettings } from "../settings.ts";

@@ -1,6 +1,6 @@
-import type { Refusal } from "../contract/gateway.ts";
+import type { Refusal } from "../../contract/gateway.ts";
 import type { Nanos } from "./prices.ts";
-import { type Store, transaction } from "./store.ts";
+import { type Store, transaction } from "../store.ts";
 
 export interface Caps {
   day: Nanos;
@@ -20,15 +20,22 @@ export class Ledger {
     this.#caps = caps;
   }
 
+  /** What is spent or reserved against each cap. */
+  standing(now: Date): { period: keyof Caps; name: string; spent: Nanos; cap: Nanos }[] {
+    const day = this.#dayOf(now);
+    return (["day", "month"] as const).map((period) => {
+      const name = period === "day" ? day : day.slice(0, 7);
+      const spent = this.#value<Nanos>("SELECT coalesce(sum(spent_nanos), 0) FROM days WHERE day >= ?", name);
+      return { period, name, spent, cap: this.#caps[period] };
+    });
+  }
+
   /** Gives the call's id, or the reason that it cannot be afforded. */
   reserve(visitor: string, model: string, amount: Nanos, now: Date): number | Refusal {
     return transaction(this.#store, () => {
       const at = now.toISOString();
-      // A clock that is set back must not reopen an earlier day's budget.
-      const day = this.#value<string>("SELECT max(coalesce(max(day), ''), ?) FROM days", at.slice(0, 10));
-      const since = (first: string): Nanos => this.#value("SELECT total(spent_nanos) FROM days WHERE day >= ?", first);
-      if (since(day) + amount > this.#caps.day) return "budget_spent";
-      if (since(day.slice(0, 7)) + amount > this.#caps.month) return "budget_spent";
+      const day = this.#dayOf(now);
+      if (this.standing(now).some(({ spent, cap }) => spent + amount > cap)) return "budget_spent";
       const theirs = this.#value<Nanos>(
         "SELECT total(coalesce(settled_nanos, reserved_nanos)) FROM calls WHERE day = ? AND visitor = ?",
         day,
@@ -51,6 +58,11 @@ export class Ledger {
       if (cost === 0) this.#store.prepare("DELETE FROM calls WHERE id = ?").run(id);
       else this.#store.prepare("UPDATE calls SET settled_nanos = ? WHERE id = ?").run(cost, id);
     });
+  }
+
+  /** A clock that is set back must not reopen an earlier day's budget. */
+  #dayOf(now: Date): string {
+    return this.#value("SELECT max(coalesce(max(day), ''), ?) FROM days", now.toISOString().slice(0, 10));
   }
 
   #charge(day: string, amount: Nanos): void {

@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { serveModel } from "../../rehearsal/running-demo.ts";
-import { scratch } from "../../rehearsal/scratch.ts";
-import { API_KEY } from "../../rehearsal/stand-ins.ts";
-import { freePort, listen } from "../../scripts/demo/listening.ts";
+import { serveModel } from "../../../rehearsal/running-demo.ts";
+import { scratch } from "../../../rehearsal/scratch.ts";
+import { API_KEY } from "../../../rehearsal/stand-ins.ts";
+import { freePort, listen } from "../../../scripts/demo/listening.ts";
 import { Gateway } from "./gateway.ts";
-import { serve } from "./http.ts";
+import { serve } from "../http.ts";
 import { Ledger } from "./ledger.ts";
 import { LIST_PRICES, nanos } from "./prices.ts";
-import { openStore } from "./store.ts";
+import { openStore } from "../store.ts";
 
 const REQUEST = { model: "claude-haiku-4-5", max_tokens: 100, messages: [{ role: "user", content: "Hello" }] };
 

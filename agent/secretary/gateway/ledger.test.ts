@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { scratch } from "../../rehearsal/scratch.ts";
+import { scratch } from "../../../rehearsal/scratch.ts";
 import { Ledger } from "./ledger.ts";
 import { costOf, LIST_PRICES } from "./prices.ts";
-import { openStore } from "./store.ts";
+import { openStore } from "../store.ts";
 
 const newFile = () => join(scratch(), "secretary.db");
 const open = (file = newFile()) => new Ledger(openStore(file), { day: 100, month: 250 });

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import * as z from "zod/mini";
 import {
   AUDIT_KINDS,
@@ -6,8 +7,8 @@ import {
   MAX_ENTRIES,
   MAX_ENTRY_CHARACTERS,
   TALK_KINDS,
-} from "../contract/records.ts";
-import { type Store, transaction } from "./store.ts";
+} from "../../contract/records.ts";
+import { type Store, transaction } from "../store.ts";
 
 export const name = z.string().check(z.maxLength(64));
 const detail = z.optional(z.string().check(z.maxLength(MAX_DETAIL_CHARACTERS)));
@@ -33,6 +34,8 @@ export const Entries = z
 const DAILY_BYTES = { talk: 8_000_000, audit: 4_000_000 };
 /** What a row's index entries take. */
 const ROW_BYTES = 250;
+/** With the longest lines, this still fits in a letter. */
+const TALK_LINES = 30;
 
 /** Transcripts and the audit trail. The edge writes them, so it can fill only a bounded part of the disk. */
 export class Records {
@@ -70,8 +73,23 @@ export class Records {
     });
   }
 
-  expire(beforeDay: string): void {
-    for (const table of ["records", "record_bytes"])
-      this.#store.prepare(`DELETE FROM ${table} WHERE day < ?`).run(beforeDay);
+  /** Keeps one of the secretary's own lines in #backoffice. */
+  note(text: string, now: Date): void {
+    this.add([{ id: randomUUID(), at: now.toISOString(), visitor: "", nick: "", conversation: "", kind: "alert", text }], now);
+  }
+
+  /** The end of some conversations, oldest first. */
+  talk(conversations: string[]): Entry[] {
+    const condition = "conversation IN (SELECT value FROM json_each(?)) AND kind IN ('heard', 'said')";
+    return this.#latest(condition, JSON.stringify(conversations), TALK_LINES);
+  }
+
+  /** What #backoffice has shown, oldest first. */
+  recentlyDone(sinceDay: string, count: number): Entry[] {
+    return this.#latest("day >= ? AND kind NOT IN ('heard', 'said')", sinceDay, count);
+  }
+
+  #latest(condition: string, value: string, count: number): Entry[] {
+    return this.#store.prepare(`SELECT * FROM records WHERE ${condition} ORDER BY number DESC LIMIT ?`).all(value, count).reverse();
   }
 }

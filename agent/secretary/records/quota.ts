@@ -1,5 +1,5 @@
-import type { ActionVerdict } from "../contract/records.ts";
-import { type Store, transaction } from "./store.ts";
+import type { ActionVerdict } from "../../contract/records.ts";
+import { type Store, transaction } from "../store.ts";
 
 export interface ActionLimits {
   visitor: number;

@@ -24,6 +24,10 @@ export function nanos(dollars: number): Nanos {
   return Math.round(dollars * 1e9);
 }
 
+export function dollars(amount: Nanos): string {
+  return `$${(amount / 1e9).toFixed(amount % 1e7 === 0 || amount >= 1e8 ? 2 : 4)}`;
+}
+
 export function costOf(usage: Usage, price: Price): Nanos {
   const written = usage.cache_creation_input_tokens ?? 0;
   const read = usage.cache_read_input_tokens ?? 0;
