@@ -21,9 +21,10 @@ const source = z
 const calendars = json(
   z.preprocess(
     (given: string | z.input<typeof source> | (string | z.input<typeof source>)[]) =>
-      (typeof given === "string" ? (given.match(/\S+/g) ?? []).map((url) => url.replace(/,$/, "")) : [given].flat()).map(
-        (entry) => (typeof entry === "string" ? { url: entry } : entry),
-      ),
+      (typeof given === "string"
+        ? (given.match(/\S+/g) ?? []).map((url) => url.replace(/,$/, ""))
+        : [given].flat()
+      ).map((entry) => (typeof entry === "string" ? { url: entry } : entry)),
     z
       .array(source)
       .max(10, "must be at most 10 calendars")

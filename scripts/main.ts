@@ -1,9 +1,11 @@
 import { Command } from "commander";
 import { explain } from "../agent/contract/log.ts";
+import { busyCommand } from "./busy/command.ts";
 import { demoCommand } from "./demo/command.ts";
 
 const program = new Command("doorman")
   .description("A digital doorman for a developer's portfolio.")
+  .addCommand(busyCommand)
   .addCommand(demoCommand);
 
 try {

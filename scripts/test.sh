@@ -6,6 +6,7 @@ set -euo pipefail
 cd "$ROOT"
 
 system_tools git:git ssh-keygen:openssh-client openssl:openssl curl:curl pgrep:procps shellcheck:shellcheck "${CHROMIUM:-chromium}:chromium"
+system_tools radicale:radicale # Debian leaves its service disabled.
 scripts/setup/ergo.sh >/dev/null
 # shellcheck source=scripts/setup/pulumi.sh
 . scripts/setup/pulumi.sh

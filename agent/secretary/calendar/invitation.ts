@@ -45,7 +45,10 @@ export async function invitation(event: Call, method: "REQUEST" | undefined): Pr
   const scheduling: Record<string, string> = method ? {} : { "schedule-agent": "CLIENT" };
   const reply = { role: "REQ-PARTICIPANT", partstat: "NEEDS-ACTION", rsvp: method ? "TRUE" : "FALSE" };
   const people = event.organizer
-    ? [person("organizer", event.organizer, scheduling), person("attendee", event.attendee, { ...reply, ...scheduling })]
+    ? [
+        person("organizer", event.organizer, scheduling),
+        person("attendee", event.attendee, { ...reply, ...scheduling }),
+      ]
     : // RFC 5545 allows no attendee without an organizer.
       [["contact", {}, "text", line(`${event.attendee.name} <${event.attendee.email}>`)]];
   const properties = [

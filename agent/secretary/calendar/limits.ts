@@ -20,8 +20,11 @@ export class Effort {
       );
   }
 
+  get tired(): boolean {
+    return this.#steps - this.#restedAt >= 5000;
+  }
+
   async rest(): Promise<void> {
-    if (this.#steps - this.#restedAt < 5000) return;
     this.#restedAt = this.#steps;
     await setImmediate();
   }

@@ -1,0 +1,241 @@
+/** The busy time of the events that share a UID. */
+import { type Clock, DAY, midnight, UTC } from "./clock.ts";
+import { type Component, invalid } from "./components.ts";
+import type { Effort } from "./limits.ts";
+import { recurrences } from "./recurrence.ts";
+import { overlaps, type Span } from "./span.ts";
+import { type Length, parseLength, parseList, parseTime, type Time } from "./values.ts";
+import type { Zones } from "./zones.ts";
+
+export interface Entry {
+  event: Component;
+  calendar: Component;
+}
+
+export interface Context {
+  range: Span;
+  zones: Zones;
+  effort: Effort;
+}
+
+interface Instance {
+  wall: number;
+  clock: Clock;
+  length: Length;
+}
+
+/** More than two zones' clocks can differ by. */
+const SLACK = 2 * DAY;
+const STEPS_FOR_AN_INSTANCE = 10;
+
+function isBusy(event: Component): boolean {
+  if (/^CANCELL?ED$/.test(event.keyword("STATUS") ?? "")) return false;
+  // Outlook publishes free time as OPAQUE, so its own status comes first.
+  const outlook = event.keyword("X-MICROSOFT-CDO-BUSYSTATUS") ?? "";
+  if (["BUSY", "TENTATIVE", "OOF"].includes(outlook)) return true;
+  return outlook !== "FREE" && event.keyword("TRANSP") !== "TRANSPARENT";
+}
+
+function startOf(event: Component): Time {
+  return parseTime(event.first("DTSTART") ?? event.first("RECURRENCE-ID") ?? event.required("DTSTART"));
+}
+
+function endOf(event: Component): Time | Length | undefined {
+  const [end, duration] = [event.first("DTEND"), event.first("DURATION")];
+  return end ? parseTime(end) : duration && parseLength(duration);
+}
+
+function roughly({ days, elapsed }: Length): number {
+  return days * DAY + elapsed;
+}
+
+/** An end before its start is taken for a slip: the time between them is busy. */
+function spanOf({ wall, clock, length }: Instance): Span {
+  const start = clock.instant(wall);
+  const end = clock.instant(wall + length.days * DAY) + length.elapsed;
+  return { start: Math.min(start, end), end: Math.max(start, end) };
+}
+
+/** The wall times at which an instance must start to have a chance of touching the range. */
+function reach(range: Span, length: number, shift = 0): Span {
+  return {
+    start: range.start - Math.max(length, 0) - shift - SLACK,
+    end: range.end - Math.min(length, 0) - shift + SLACK,
+  };
+}
+
+function changesFuture(event: Component): boolean {
+  return event.first("RECURRENCE-ID")?.parameters.range?.toUpperCase() === "THISANDFUTURE";
+}
+
+/** Decided without zones, so that most of a long history costs little and an odd zone in it does no harm. */
+async function mayTouch({ event }: Entry, { range, effort }: Context): Promise<boolean> {
+  if (!isBusy(event)) return false;
+  if (event.first("RDATE") || changesFuture(event)) return true;
+  const { wall } = startOf(event);
+  const end = endOf(event) ?? { days: 1, elapsed: 0 };
+  const window = reach(range, "wall" in end ? end.wall - wall : roughly(end));
+  if (overlaps(window, { start: wall, end: wall })) return true;
+  for (const rule of event.all("RRULE"))
+    if ((await recurrences(rule, wall, window, (local) => local - DAY, effort)).length > 0) return true;
+  return false;
+}
+
+async function place(
+  start: Time,
+  end: Time | Length | undefined,
+  calendar: Component,
+  zones: Zones,
+  floating?: Clock,
+): Promise<Instance> {
+  const clock = await zones.clockOf(start, calendar, floating);
+  const lasting = (days: number, elapsed = 0): Instance => ({ wall: start.wall, clock, length: { days, elapsed } });
+  if (!end) return lasting(start.kind === "date" ? 1 : 0);
+  if (!("wall" in end))
+    return start.kind === "date" && roughly(end) === 0 ? lasting(1) : lasting(end.days, end.elapsed);
+  if (start.kind === "date" && end.kind === "date") return lasting((end.wall - start.wall) / DAY || 1);
+  const endClock = await zones.clockOf(end, calendar, clock);
+  // Outlook writes all-day events from midnight to midnight, and they stay so when the clocks change.
+  if (endClock === clock && start.wall % DAY === 0 && end.wall % DAY === 0)
+    return lasting((end.wall - start.wall) / DAY);
+  return lasting(0, endClock.instant(end.wall) - clock.instant(start.wall));
+}
+
+function firstInstance({ event, calendar }: Entry, zones: Zones, floating?: Clock): Promise<Instance> {
+  return place(startOf(event), endOf(event), calendar, zones, floating);
+}
+
+/** The instances of a master that no override replaces. */
+async function expand(master: Entry, overrides: Entry[], { range, zones, effort }: Context): Promise<Span[]> {
+  const { event, calendar } = master;
+  const first = await firstInstance(master, zones);
+  const { clock } = first;
+  const allDay = startOf(event).kind === "date";
+
+  /** The instance or the day that an EXDATE or a RECURRENCE-ID names, on the master's clock. */
+  const named = async (
+    time: Time,
+    source: Component,
+  ): Promise<{ wall: number; instant: number; wholeDay: boolean }> => {
+    effort.spend(STEPS_FOR_AN_INSTANCE);
+    if (effort.tired) await effort.rest();
+    const own = await zones.clockOf(time, source, clock);
+    const asWritten = own === clock || time.kind === "date" || (allDay && (own !== UTC || time.wall % DAY === 0));
+    const wall = asWritten ? time.wall : clock.wall(own.instant(time.wall));
+    if (allDay || time.kind === "date")
+      return { wall: midnight(wall), instant: clock.instant(midnight(wall)), wholeDay: true };
+    return { wall, instant: own.instant(time.wall), wholeDay: false };
+  };
+
+  const gone = { days: new Set<number>(), instants: new Set<number>() };
+  const remove = ({ wall, instant, wholeDay }: Awaited<ReturnType<typeof named>>): void => {
+    if (wholeDay) gone.days.add(wall);
+    else gone.instants.add(instant);
+  };
+  for (const property of event.all("EXDATE"))
+    for (const { start } of parseList(property)) remove(await named(start, calendar));
+
+  // Each THISANDFUTURE override starts an era, whose instances move as it did and take its length and status.
+  const eras = [{ from: -Infinity, shift: 0, length: first.length, clock, busy: isBusy(event) }];
+  for (const override of overrides) {
+    const original = await named(parseTime(override.event.required("RECURRENCE-ID")), override.calendar);
+    remove(original);
+    if (!changesFuture(override.event)) continue;
+    const moved = await firstInstance(override, zones, clock);
+    const wall = moved.clock === UTC ? clock.wall(moved.wall) : moved.wall;
+    eras.push({
+      from: original.wall,
+      shift: wall - original.wall - (original.wholeDay ? first.wall - midnight(first.wall) : 0),
+      length: endOf(override.event) ? moved.length : first.length,
+      clock: moved.clock === UTC ? clock : moved.clock,
+      busy: isBusy(override.event),
+    });
+  }
+  eras.sort((a, b) => a.from - b.from);
+
+  const added: { wall: number; clock: Clock; length?: Length }[] = [{ wall: first.wall, clock }];
+  for (const property of event.all("RDATE"))
+    for (const { start, end } of parseList(property)) {
+      effort.spend(STEPS_FOR_AN_INSTANCE);
+      if (effort.tired) await effort.rest();
+      const placed = await place(start, end, calendar, zones, clock);
+      if (start.kind === "date") added.push({ wall: start.wall + first.wall - midnight(first.wall), clock });
+      else added.push({ ...placed, length: end && placed.length });
+    }
+
+  const spans: Span[] = [];
+  for (const [index, era] of eras.entries()) {
+    if (!era.busy) continue;
+    const window = reach(range, roughly(era.length), era.shift);
+    const byRules = async (name: string): Promise<number[]> => {
+      const walls: number[][] = [];
+      for (const rule of event.all(name))
+        walls.push(await recurrences(rule, first.wall, window, (wall) => clock.instant(wall), effort));
+      return walls.flat();
+    };
+    const excluded = new Set(await byRules("EXRULE"));
+    const ruled: typeof added = (await byRules("RRULE")).map((wall) => ({ wall, clock }));
+    for (const instance of [...added, ...ruled]) {
+      effort.spend(STEPS_FOR_AN_INSTANCE);
+      if (effort.tired) await effort.rest();
+      const instant = instance.clock.instant(instance.wall);
+      const wall = instance.clock === clock ? instance.wall : clock.wall(instant);
+      if (wall < era.from || wall >= (eras[index + 1]?.from ?? Infinity)) continue;
+      if (gone.instants.has(instant) || gone.days.has(midnight(wall)) || excluded.has(wall)) continue;
+      const moved = index === 0 ? instance : { wall: wall + era.shift, clock: era.clock };
+      spans.push(spanOf({ ...moved, length: instance.length ?? era.length }));
+    }
+  }
+  return spans;
+}
+
+/** Of several versions of one thing, those with the highest SEQUENCE. */
+function latest(versions: Entry[]): Entry[] {
+  const sequence = ({ event }: Entry): number => Number(event.first("SEQUENCE")?.value) || 0;
+  const highest = versions.reduce((most, version) => Math.max(most, sequence(version)), -Infinity);
+  return versions.filter((version) => sequence(version) === highest);
+}
+
+export async function busyInSeries(entries: Entry[], context: Context): Promise<Span[]> {
+  const versions = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    const id = entry.event.first("RECURRENCE-ID");
+    const key = id ? `${id.parameters.tzid}:${id.value}` : "master";
+    if (!versions.get(key)?.push(entry)) versions.set(key, [entry]);
+  }
+  const masters = latest(versions.get("master") ?? []);
+  versions.delete("master");
+  const overrides = [...versions.values()].flatMap(latest);
+  const shifted = overrides.some(({ event }) => changesFuture(event));
+
+  const spans: Span[][] = [];
+  for (const master of masters)
+    if (shifted || (await mayTouch(master, context))) spans.push(await expand(master, overrides, context));
+  // An override stands by itself: someone invited to one instance has no master.
+  for (const override of overrides) {
+    if (!(await mayTouch(override, context))) continue;
+    if (masters.length === 0 && changesFuture(override.event)) spans.push(await expand(override, [], context));
+    else spans.push([await spanOfOverride(override, masters[0], context.zones)]);
+  }
+  return spans.flat();
+}
+
+async function spanOfOverride(override: Entry, master: Entry | undefined, zones: Zones): Promise<Span> {
+  const usual = master && (await firstInstance(master, zones));
+  const own = await firstInstance(override, zones, usual?.clock);
+  const inherits = usual && !endOf(override.event) && startOf(override.event).kind !== "date";
+  return spanOf(inherits ? { ...own, length: usual.length } : own);
+}
+
+export async function busyInFreeBusy({ event, calendar }: Entry, { zones, effort }: Context): Promise<Span[]> {
+  const spans: Span[] = [];
+  for (const property of event.all("FREEBUSY")) {
+    if (property.parameters.fbtype?.toUpperCase() === "FREE") continue;
+    for (const { start, end } of parseList(property)) {
+      effort.spend(STEPS_FOR_AN_INSTANCE);
+      if (!end) throw invalid(property, "has a period with no end");
+      spans.push(spanOf(await place(start, end, calendar, zones)));
+    }
+  }
+  return spans;
+}
