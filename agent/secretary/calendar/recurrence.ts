@@ -24,7 +24,7 @@ const BOUNDS = {
   COUNT: [1, Infinity],
 } as const;
 
-type Rule = { [part in keyof typeof BOUNDS]?: number[] } & {
+type Rule = { -readonly [part in keyof typeof BOUNDS]?: number[] } & {
   frequency: string;
   weekStart: number;
   weekdays?: { day: number; nth: number }[];
