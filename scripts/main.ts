@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { explain } from "../agent/contract/log.ts";
+import { busyCommand } from "./busy/command.ts";
 import { demoCommand } from "./demo/command.ts";
 import { factsCommand, searchCommand } from "./inspect/commands.ts";
 
@@ -8,7 +9,8 @@ const program = new Command("doorman")
   .description("A digital doorman for a developer's portfolio.")
   .addCommand(demoCommand)
   .addCommand(factsCommand)
-  .addCommand(searchCommand);
+  .addCommand(searchCommand)
+  .addCommand(busyCommand);
 
 try {
   await program.parseAsync();
