@@ -77,7 +77,7 @@ export class Inbox {
   async *#inFolder(folder: string): AsyncGenerator<{ place: string; source: Buffer }> {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     for (const name of (await readdir(folder)).filter((name) => /\.eml$/i.test(name)).sort()) {
-      const source = (await readFile(join(folder, name))).subarray(0, MAX_BYTES);
+      const source = Buffer.from(new TextDecoder().decode(await readFile(join(folder, name)))).subarray(0, MAX_BYTES);
       const place = `file ${digest(source)}`;
       if (!this.#knows(place)) yield { place, source };
     }

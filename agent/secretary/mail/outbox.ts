@@ -111,6 +111,7 @@ export class Outbox {
       const untilTomorrow = DAY_MS - (Date.now() % DAY_MS);
       pause = Math.min(untilTomorrow, (next?.due_ms ?? Infinity) - Date.now());
       if (next && pause <= 0) await this.#deliver(next);
+      else this.#failuresInARow = 0;
     } catch (error) {
       pause = pauseAfter(++this.#failuresInARow);
       if (this.#failuresInARow === 1) this.#onTrouble(`Mail cannot be sent, and waits: ${(error as Error).message}`);

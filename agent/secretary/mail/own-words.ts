@@ -25,7 +25,10 @@ function withoutAttribution(lines: string[]): string[] {
   return /@|\bdoorman\b/i.test(last) ? lines.slice(0, -1) : lines;
 }
 
-/** The lines above the quotation, then those below it. Lines within it could be a visitor's, badly wrapped. */
+/**
+ * The lines above the quotation, then those below it. None if there are lines within it: those could be the
+ * owner's conditions, or a visitor's words badly wrapped.
+ */
 export function ownWords(text: string): string[] {
   const all = linesOf(text).filter((line) => line !== "");
   const end = all.findIndex((line) => UNMARKED_QUOTE.test(line));
@@ -34,6 +37,7 @@ export function ownWords(text: string): string[] {
   if (first < 0) return lines;
   const above = withoutAttribution(lines.slice(0, first));
   const last = all.findLastIndex((line) => QUOTED.test(line));
+  if (!lines.slice(first, last).every((line) => QUOTED.test(line))) return [];
   return [...above, ...lines.slice(last + 1)];
 }
 

@@ -35,7 +35,13 @@ export async function send(letter: Letter, access: MailAccess): Promise<void> {
 const ABOUT_OUR_ACCOUNT = /^53\d|^\d+[ -]5\.(7\.\d+|4\.5|1\.[78])\b/;
 
 export function failureOf(error: unknown): Failure {
-  const { message, command, response = "" } = error as Error & { command?: string; response?: string };
+  const {
+    message,
+    code,
+    command,
+    response = "",
+  } = error as Error & { code?: string; command?: string; response?: string };
+  if (code === "EENVELOPE" && command === "API") return { kind: "refused", reason: "the address is not valid" };
   if (command !== "RCPT TO" && command !== "DATA") return { kind: "down", reason: message };
   const final = response.startsWith("5") && !ABOUT_OUR_ACCOUNT.test(response);
   // Servers repeat the address, and a reason is kept where erasing the visitor does not reach.
