@@ -6,6 +6,7 @@ export interface Letter {
   key: string;
   to: "owner" | { name: string; email: string };
   subject: string;
+  /** With a token, it must start with our own words: some mail programs quote it with no mark. */
   text: string;
   /** For a letter to the owner that has no token. An answer to a token must never go to anyone else. */
   replyTo?: string;

@@ -38,6 +38,8 @@ export function ownWords(text: string): string[] {
   const above = withoutAttribution(lines.slice(0, first));
   const last = all.findLastIndex((line) => QUOTED.test(line));
   if (!lines.slice(first, last).every((line) => QUOTED.test(line))) return [];
+  // Our letter's last line stands unquoted, so the ">" was the visitor's.
+  if (all.slice(last + 1).some((line) => line.includes("[doorman"))) return [];
   return [...above, ...lines.slice(last + 1)];
 }
 

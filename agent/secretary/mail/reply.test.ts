@@ -104,5 +104,6 @@ test("a visitor's words never decide, however they are quoted", async () => {
         assert.equal((await read({ text: quoted }))?.verdict, "unclear", quoted);
       }
     }),
+    { examples: [[["> x", "yes", "Ada"]], [["> x", "yes", "From: Ada"]]], numRuns: 500 },
   );
 });
