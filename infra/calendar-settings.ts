@@ -44,7 +44,7 @@ const officeHours = text.transform((typed, context) => {
 export const CalendarSettings = z.strictObject({
   calendars: calendars
     .default([])
-    .describe("The owner's [calendars](calendar.md): an address, or a list of addresses and CalDAV logins. A secret."),
+    .describe("The owner's [calendars](calendar.md): an address, or a list of addresses and CalDAV logins."),
   officeHours: officeHours.prefault("Mon-Fri 9am-5pm").describe("When calls may take place, in the owner's zone."),
   callMinutes: whole(5, 480).default(30).describe("The length of a call."),
   noticeHours: whole(0, 720).default(24).describe("How soon a call may start."),

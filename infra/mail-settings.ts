@@ -33,7 +33,7 @@ function hostAndPort(given: string, usualPort: number): { host: string; port: nu
   return { host, port: Number(port) };
 }
 
-export function mailMistakes(settings: MailSettings, profileEmail: string | undefined): string[] {
+export function mailMistakes(settings: Partial<MailSettings>, profileEmail: string | undefined): string[] {
   const { smtpServer, mailUser, mailFrom, ownerEmail } = settings;
   if (!smtpServer) {
     return (["imapServer", "mailUser", "mailPassword", "mailFrom"] as const)

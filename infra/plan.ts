@@ -7,6 +7,7 @@ import type { Profile, Repository } from "../agent/profile/profile.ts";
 import { readProfile } from "../agent/profile/read.ts";
 import { LIST_PRICES } from "../agent/secretary/gateway/prices.ts";
 import { deriveKeys, type Keys } from "./keys.ts";
+import { mailMistakes } from "./mail-settings.ts";
 import { RESERVED_NICKS, Settings } from "./settings.ts";
 
 /** All that can be known, and checked, without asking a cloud. */
@@ -109,6 +110,7 @@ export async function makePlan(given: Record<string, unknown>, stack: Stack): Pr
   const read = readSettings(given, stack, mistakes);
   mistakes.push(...conflicts(read));
   const owner = read.profile ? await readOwner(resolve(stack.projectFolder, read.profile), mistakes) : undefined;
+  if (owner) mistakes.push(...mailMistakes(read, owner.profile.contact.email));
   if (!owner || mistakes.length > 0) {
     throw new Mistakes("Nothing was changed. Put these right with `pulumi config set`, or in the profile:", mistakes);
   }

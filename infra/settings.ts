@@ -2,7 +2,9 @@
 import { domainToASCII } from "node:url";
 import { z } from "zod";
 import { SECRETARY_NICK } from "../agent/contract/chat.ts";
+import { CalendarSettings } from "./calendar-settings.ts";
 import { STEWARD_NICK } from "./ergo/accounts.ts";
+import { MailSettings, SECRET_MAIL_SETTINGS } from "./mail-settings.ts";
 import { PORTS } from "./ports.ts";
 import { flag, json, number, text, url, whole } from "./setting-types.ts";
 
@@ -43,6 +45,14 @@ export const AgentSettings = z.strictObject({
   dailyCap: dollars.default(2).describe("The most to spend on the model in a UTC day, in dollars. 0 means no calls."),
   monthlyCap: dollars.default(30).describe("The same for a calendar month."),
   modelUrl: url.default("https://api.anthropic.com").describe("The Messages API that the secretary calls."),
+  ...CalendarSettings.shape,
+  holdHours: whole(1, 336).default(48).describe("How long a request holds its slot for the owner's answer."),
+  privateNotes: text
+    .max(4000, "must be at most 4000 characters")
+    .default("")
+    .describe('What the secretary should know when it chooses times, such as "no calls on Fridays".'),
+  ...MailSettings.shape,
+  replyCheckSeconds: whole(1, 3600).default(30).describe("How often the mailbox is read while a request is open."),
   githubApiUrl: url.default("https://api.github.com").describe("GitHub's API, which lists a user's repositories."),
 });
 
@@ -88,7 +98,16 @@ export const Settings = z.strictObject({
   tailscalePackagesUrl: url.default("https://pkgs.tailscale.com/stable/debian").describe("Tailscale's apt repository."),
 });
 
-export const SECRET_SETTINGS = ["hetznerToken", "cloudflareToken", "tailscaleToken", "anthropicKey", "rootSecret"];
+export const SECRET_SETTINGS = [
+  "hetznerToken",
+  "cloudflareToken",
+  "tailscaleToken",
+  "anthropicKey",
+  "rootSecret",
+  "calendars",
+  "privateNotes",
+  ...SECRET_MAIL_SETTINGS,
+];
 export const RESERVED_NICKS = [SECRETARY_NICK, STEWARD_NICK, "nickserv", "chanserv", "hostserv", "histserv"];
 
 export type AgentSettings = z.output<typeof AgentSettings>;

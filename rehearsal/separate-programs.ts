@@ -71,7 +71,7 @@ export async function separatePrograms(given: object = {}): Promise<Programs> {
   const wiring = { edgeAddress: "127.0.0.1", ircPort, officeAddress: "127.0.0.1", secretaryPort };
   const configs = {
     doorman: doormanConfig(settings, keys, wiring, profile, { mirrors, spool: join(folder, "spool.jsonl") }),
-    secretary: secretaryConfig(settings, keys, wiring, database),
+    secretary: secretaryConfig(settings, keys, wiring, profile, database),
   };
 
   const running = new Map<Name, ChildProcess>();

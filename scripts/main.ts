@@ -3,6 +3,7 @@ import { explain } from "../agent/contract/log.ts";
 import { busyCommand } from "./busy/command.ts";
 import { demoCommand } from "./demo/command.ts";
 import { factsCommand, searchCommand } from "./inspect/commands.ts";
+import { bookingsCommand, forgetCommand } from "./owner/commands.ts";
 
 // Every run loads these commands, so each imports what does its work only inside its action.
 const program = new Command("doorman")
@@ -10,7 +11,9 @@ const program = new Command("doorman")
   .addCommand(demoCommand)
   .addCommand(factsCommand)
   .addCommand(searchCommand)
-  .addCommand(busyCommand);
+  .addCommand(busyCommand)
+  .addCommand(bookingsCommand)
+  .addCommand(forgetCommand);
 
 try {
   await program.parseAsync();

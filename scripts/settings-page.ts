@@ -8,9 +8,12 @@ export const SETTINGS_PAGE = join(import.meta.dirname, "../docs/settings.md");
 export function settingsPage(): string {
   const rows = Object.entries(Settings.shape).map(([name, schema]) => {
     const { success, data } = schema.safeParse(undefined);
-    const shown = data === undefined ? "" : `\`${typeof data === "string" ? data : JSON.stringify(data)}\``;
-    const required = SECRET_SETTINGS.includes(name) ? "required, secret" : "required";
-    return `| \`${name}\` | ${success ? shown : required} | ${schema.description} |`;
+    // As the owner would type it, not as it is parsed.
+    const given = schema.def.type === "prefault" ? schema.def.defaultValue : data;
+    const shown =
+      given === undefined || given === "" ? "" : `\`${typeof given === "string" ? given : JSON.stringify(given)}\``;
+    const notes = [success ? shown : "required", SECRET_SETTINGS.includes(name) && "secret"];
+    return `| \`${name}\` | ${notes.filter(Boolean).join(", ")} | ${schema.description} |`;
   });
   return `# Settings
 

@@ -57,10 +57,12 @@ function presents(request: IncomingMessage, token: string): boolean {
 
 /** The same routes, for callers who hold the token. */
 export function guarded(token: string, routes: Record<string, Route>): Record<string, Route> {
-  const guard = (route: Route): Route => (request, response) => {
-    if (!presents(request, token)) throw new HttpError(401, "That is not the right token.");
-    return route(request, response);
-  };
+  const guard =
+    (route: Route): Route =>
+    (request, response) => {
+      if (!presents(request, token)) throw new HttpError(401, "That is not the right token.");
+      return route(request, response);
+    };
   return Object.fromEntries(Object.entries(routes).map(([key, route]) => [key, guard(route)]));
 }
 

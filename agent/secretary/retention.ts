@@ -46,12 +46,14 @@ export class Retention {
       .map(({ visitor }) => visitor);
     const list = JSON.stringify(addresses);
     const theirs = "visitor IN (SELECT value FROM json_each(?))";
-    const count = (table: string): number => this.#store.prepare(`SELECT count(*) AS n FROM ${table} WHERE ${theirs}`).get(list).n;
+    const count = (table: string): number =>
+      this.#store.prepare(`SELECT count(*) AS n FROM ${table} WHERE ${theirs}`).get(list).n;
     const erased = { addresses, records: count("records"), requests: count("requests") };
     if (!really) return erased;
     transaction(this.#store, () => {
       for (const table of ["records", "requests"]) this.#run(`DELETE FROM ${table} WHERE ${theirs}`, list);
-      for (const table of ["calls", "actions"]) this.#run(`UPDATE ${table} SET visitor = 'forgotten' WHERE ${theirs}`, list);
+      for (const table of ["calls", "actions"])
+        this.#run(`UPDATE ${table} SET visitor = 'forgotten' WHERE ${theirs}`, list);
       for (const address of addresses) this.#outbox?.forget(address);
     });
     // The write-ahead log still holds the old pages.

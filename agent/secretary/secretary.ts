@@ -48,7 +48,8 @@ export function openSecretary(config: SecretaryConfig): Server {
     records.note(line, new Date());
   };
   const raise = alerting(store, report, () => outbox);
-  const mailTrouble = (details: string): void => raise("mail_trouble", details, `${new Date().toDateString()} ${details}`);
+  const mailTrouble = (details: string): void =>
+    raise("mail_trouble", details, `${new Date().toDateString()} ${details}`);
   const outbox: Outbox | undefined = mail && new Outbox(store, mail, config.dailyMails, mailTrouble);
 
   const ledger = new Ledger(store, config.caps);
@@ -58,7 +59,12 @@ export function openSecretary(config: SecretaryConfig): Server {
     calendars: new Calendars(config.calendars, rules.zone),
     hasCalendar: config.calendars.length > 0,
     chooser: new Chooser(gateway, { model: config.model, notes: config.owner.notes, zone: rules.zone }),
-    owner: { name: config.owner.name, zone: rules.zone, email: mail?.owner, repliesAreRead: !!mail && ("folder" in mail || !!mail.imap) },
+    owner: {
+      name: config.owner.name,
+      zone: rules.zone,
+      email: mail?.owner,
+      repliesAreRead: !!mail && ("folder" in mail || !!mail.imap),
+    },
   };
   const [reception, decisions] = [new Reception(parts), new Decisions(parts)];
   const inbox = mail && new Inbox(store, mail, (reply) => decisions.takeReply(reply), mailTrouble);
@@ -77,10 +83,14 @@ export function openSecretary(config: SecretaryConfig): Server {
   // The SDK is loaded at the first request: on most days there is none.
   const url = `http://${config.listen.host}:${config.listen.port}${A2A_PATH}`;
   let a2a: Promise<Record<"card" | "rpc", Route>> | undefined;
-  const a2aRoute = (name: "card" | "rpc"): Route => async (request, response) => {
-    a2a ??= import("./a2a/server.ts").then(({ a2aRoutes }) => a2aRoutes(url, store, (handOff) => reception.take(handOff)));
-    await (await a2a)[name](request, response);
-  };
+  const a2aRoute =
+    (name: "card" | "rpc"): Route =>
+    async (request, response) => {
+      a2a ??= import("./a2a/server.ts").then(({ a2aRoutes }) =>
+        a2aRoutes(url, store, (handOff) => reception.take(handOff)),
+      );
+      await (await a2a)[name](request, response);
+    };
   return serve({
     "GET /.well-known/agent-card.json": a2aRoute("card"),
     ...guarded(config.edgeToken, {
@@ -88,8 +98,11 @@ export function openSecretary(config: SecretaryConfig): Server {
       "POST /v1/messages/count_tokens": (request, response) => gateway.countTokens(request, response),
       [`POST ${A2A_PATH}`]: a2aRoute("rpc"),
       [`POST ${RECORDS_PATH}`]: edge.serve,
-      "GET /health": (_, response) => sendJson(response, 200, { inBackoffice: link.present, doormanInLobby: edge.doormanInLobby }),
+      "GET /health": (_, response) =>
+        sendJson(response, 200, { inBackoffice: link.present, doormanInLobby: edge.doormanInLobby }),
     }),
-    ...guarded(config.ownerToken, { [`POST ${OWNER_PATH}`]: ownerRoute({ zone: rules.zone, register, decisions, retention }) }),
+    ...guarded(config.ownerToken, {
+      [`POST ${OWNER_PATH}`]: ownerRoute({ zone: rules.zone, register, decisions, retention }),
+    }),
   });
 }

@@ -3,7 +3,7 @@ import { DatabaseSync, type DatabaseSyncInstance } from "@photostructure/sqlite"
 export type Store = DatabaseSyncInstance;
 
 /** Only ever append: a database's `user_version` is the number of these that it has had. */
-const MIGRATIONS = [
+export const MIGRATIONS = [
   `CREATE TABLE calls (
      id INTEGER PRIMARY KEY,
      at TEXT NOT NULL,

@@ -1,10 +1,11 @@
 /** The agents' configuration, for the boxes and the demo alike. */
 import type { DoormanConfig } from "../../agent/doorman/main.ts";
 import type { Profile } from "../../agent/profile/profile.ts";
-import type { SecretaryConfig } from "../../agent/secretary/main.ts";
 import { LIST_PRICES, nanos } from "../../agent/secretary/gateway/prices.ts";
+import type { SecretaryConfig } from "../../agent/secretary/main.ts";
 import { accountsOf } from "../ergo/accounts.ts";
 import type { Keys } from "../keys.ts";
+import { mailAccess } from "../mail-settings.ts";
 import type { AgentSettings } from "../settings.ts";
 
 /** Where the agents find Ergo and each other. */
@@ -29,6 +30,7 @@ export function doormanConfig(
     investigationModel: settings.investigationModel,
     modelTimeoutSeconds: settings.modelTimeoutSeconds,
     maxConversations: settings.maxConversations,
+    ownerAccount: settings.ownerNick,
     profile,
     mirrors,
     spool,
@@ -39,6 +41,7 @@ export function secretaryConfig(
   settings: AgentSettings & { anthropicKey: string | undefined },
   keys: Keys,
   wiring: Wiring,
+  profile: Profile,
   database: string,
 ): SecretaryConfig {
   return {
@@ -48,6 +51,23 @@ export function secretaryConfig(
     upstream: { url: settings.modelUrl, apiKey: settings.anthropicKey, prices: { ...LIST_PRICES, ...settings.prices } },
     caps: { day: nanos(settings.dailyCap), month: nanos(settings.monthlyCap) },
     actions: { visitor: settings.actionsPerHour, site: settings.siteActionsPerHour },
+    ownerToken: keys.ownerToken,
+    owner: { name: profile.name, account: settings.ownerNick, notes: settings.privateNotes },
+    model: settings.model,
+    calendars: settings.calendars,
+    rules: {
+      zone: profile.timeZone ?? "UTC",
+      hours: settings.officeHours,
+      minutes: settings.callMinutes,
+      noticeHours: settings.noticeHours,
+      bufferMinutes: settings.bufferMinutes,
+      callsPerDay: settings.callsPerDay,
+      daysAhead: settings.daysAhead,
+    },
+    holdHours: settings.holdHours,
+    mail: mailAccess(settings, profile.contact.email),
+    dailyMails: settings.dailyMails,
+    replyCheckSeconds: settings.replyCheckSeconds,
     keepDays: settings.keepDays,
     database,
   };

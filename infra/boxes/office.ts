@@ -10,12 +10,14 @@ const DATABASE = "/var/lib/secretary/secretary.db";
 
 export async function installSecretary(
   office: Box,
-  { settings, keys }: Plan,
+  { settings, keys, profile }: Plan,
   wiring: pulumi.Output<Wiring>,
 ): Promise<remote.Command> {
   const { id, copy } = office.upload(await secretaryRelease(["linux-x64", "linux-arm64"]));
   const files = {
-    "secretary.json": wiring.apply((wiring) => JSON.stringify(secretaryConfig(settings, keys, wiring, DATABASE))),
+    "secretary.json": wiring.apply((wiring) =>
+      JSON.stringify(secretaryConfig(settings, keys, wiring, profile, DATABASE)),
+    ),
     "secretary.service": unit("secretary.service"),
   };
   return office.step("secretary", { values: { RELEASE: id }, files, dependsOn: [copy] });

@@ -2,6 +2,7 @@ import { join, resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import type { z } from "zod";
 import { AgentSettings, Settings } from "../../infra/settings.ts";
+import { DEMO_STATE } from "../owner/options.ts";
 import { interruption, Processes } from "./processes.ts";
 
 interface Options {
@@ -55,6 +56,7 @@ async function run({ modelUrl, set, ...options }: Options): Promise<void> {
         ? `Answers come from ${settings.model}, capped at $${settings.dailyCap} a day.`
         : "No DOORMAN_API_KEY is set, so answers come from facts and search, without a model.",
     );
+    if (!settings.smtpServer) console.log(`Mail lands in ${join(options.state, "mail")}.`);
     console.log(`The doorman is ready at ${site} and on IRC at 127.0.0.1:${ircPort}. Ctrl-C stops it.`);
     await processes.failure;
   };
@@ -71,7 +73,7 @@ export const demoCommand = new Command("demo")
   .option("--profile <DIR>", "the folder that holds profile.yaml, or a JSON Resume", join(ROOT, "profile"))
   .option("--port <N>", "the site's port; 0 picks a free one", port, 8080)
   .option("--irc-port <N>", "the port for IRC clients; 0 picks a free one", port, 6667)
-  .option("--state <DIR>", "where the ledger, the mirrors and the logs are kept", ".doorman/demo")
+  .option("--state <DIR>", "where the ledger, the mirrors and the logs are kept", DEMO_STATE)
   .option("--model-url <URL>", "the Messages API to call", url, AgentSettings.parse({}).modelUrl)
   .option("--set <KEY=VALUE>", "an agents' setting from docs/settings.md, such as dailyCap=0.50", setting, {})
   .addHelpText("after", "\nThe model is used only if DOORMAN_API_KEY is set.")

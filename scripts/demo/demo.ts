@@ -3,6 +3,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stop as stopBundler } from "esbuild";
+import { Mistakes } from "../../agent/profile/mistakes.ts";
 import { readProfile } from "../../agent/profile/read.ts";
 import { doormanRelease, secretaryRelease } from "../../infra/agents/bundle.ts";
 import { doormanConfig, secretaryConfig } from "../../infra/agents/config.ts";
@@ -11,10 +12,12 @@ import { renderErgo } from "../../infra/ergo/config.ts";
 import { provision } from "../../infra/ergo/provision.ts";
 import { under, writeFiles } from "../../infra/files.ts";
 import { deriveKeys, type Keys } from "../../infra/keys.ts";
+import { mailMistakes } from "../../infra/mail-settings.ts";
 import { chatSocket, doormanAnswers, modelsAreReachable, secretaryIsIn } from "../../infra/readiness.ts";
 import type { AgentSettings } from "../../infra/settings.ts";
 import { waitFor } from "../../infra/waiting.ts";
 import { renderSite } from "../../web/site.ts";
+import { DEMO_ACCESS_FILE } from "../owner/options.ts";
 import { freePort, listen } from "./listening.ts";
 import { keepMirrored } from "./mirrors.ts";
 import type { Processes } from "./processes.ts";
@@ -60,6 +63,8 @@ export async function startDemo(
 ): Promise<{ site: string; ircPort: number }> {
   const { state, settings } = options;
   const { profile, repositories, github } = readProfile(options.profile);
+  const mistakes = mailMistakes(settings, profile.contact.email);
+  if (mistakes.length > 0) throw new Mistakes("Put these right with --set:", mistakes);
   const ergo = findErgo();
   const keys = keysOf(state);
 
@@ -79,7 +84,11 @@ export async function startDemo(
 
   const mirrors = join(state, "mirrors");
   const doorman = doormanConfig(settings, keys, wiring, profile, { mirrors, spool: join(state, "spool.jsonl") });
-  const secretary = secretaryConfig(settings, keys, wiring, join(state, "secretary.db"));
+  const secretary = secretaryConfig(settings, keys, wiring, profile, join(state, "secretary.db"));
+  secretary.mail ??= { folder: join(state, "mail"), owner: profile.contact.email ?? "owner@example.com" };
+  if (secretary.calendars.length === 0)
+    secretary.calendars = [{ url: new URL("sample-calendar.ics", import.meta.url).href }];
+  writeFiles(state, { [DEMO_ACCESS_FILE]: JSON.stringify({ listen: secretary.listen, ownerToken: keys.ownerToken }) });
   const [, ...releases] = await Promise.all([
     keepMirrored(repositories, { apiUrl: settings.githubApiUrl, user: github }, mirrors),
     doormanRelease(),

@@ -1,6 +1,7 @@
 import type { ToolUseBlock } from "@anthropic-ai/sdk/resources/messages";
 import type { Refusal } from "../../contract/gateway.ts";
 import { explain } from "../../contract/log.ts";
+import type { Errands } from "../errands/errands.ts";
 import { investigate } from "../investigation/investigate.ts";
 import { textArgument } from "../investigation/tool.ts";
 import type { Knowledge } from "../knowledge.ts";
@@ -13,7 +14,7 @@ import { ordersSecretary } from "./intents.ts";
 import type { Model } from "./model.ts";
 import { RECEPTION_TOOLS, receptionPrompt } from "./reception.ts";
 import { Speaker } from "./speaker.ts";
-import { declineStatement } from "./statements.ts";
+import { contactStatement, declineStatement } from "./statements.ts";
 import type { Turn } from "./turn.ts";
 import { answerWithoutModel } from "./without-model.ts";
 
@@ -29,6 +30,7 @@ export interface Work {
 interface Parts {
   model: Model;
   office: Office;
+  errands: Errands;
   journal: Journal;
   knowledge: () => Knowledge;
 }
@@ -55,7 +57,12 @@ export class Answerer {
 
   async answer(turn: Turn): Promise<void> {
     const knowledge = this.#parts.knowledge();
+    if (this.#parts.office.orders.paused) {
+      turn.say(`${knowledge.profile.name} has paused me for now.`);
+      return turn.say(contactStatement(knowledge.profile));
+    }
     if (ordersSecretary(turn.question)) return turn.say(declineStatement(knowledge.profile));
+    if (await this.#parts.errands.hear(turn)) return;
     const evidence = new Evidence(knowledge.mirrors);
     const work = { turn, knowledge, evidence, speaker: new Speaker(turn, evidence), model: this.#parts.model };
     const excuse = await this.#tryModel(work);
@@ -116,6 +123,10 @@ export class Answerer {
     if (name === "decline") {
       speaker.state(declineStatement(knowledge.profile));
       return "declined";
+    }
+    if (name === "arrange_call" || name === "take_message") {
+      await this.#parts.errands.start(name === "arrange_call" ? "call" : "message", turn);
+      return "started";
     }
     if (name !== "investigate") return undefined;
     const { verdict } = await this.#parts.office.ask("action", { visitor: turn.visitor });

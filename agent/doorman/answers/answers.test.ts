@@ -17,7 +17,6 @@ const SAMPLES = {
   "How are tests organised?": /shop declares 2 tests in 1 file.*?src\/cart.test.ts:\d/s,
   "Tell me about project shop": /shop: A small web shop\./,
   "How do I get in touch?": /You can reach Ada at ada@example.com or \+49 30 5550 1234/,
-  "Can I book a call?": /ada@example.com/,
 };
 
 test("each sample question takes one cheap call, whose briefing holds the answer", async () => {
@@ -39,6 +38,7 @@ test("without a model it answers them too, says so once, and admits what it cann
   const said = [];
   const answerTo = async (question) => said[said.push((await visitor.ask("doorman", question)).join("\n")) - 1];
   for (const [question, answer] of Object.entries(SAMPLES)) assert.match(await answerTo(question), answer);
+  assert.match(await answerTo("Can I book a call?"), /^Ada is free at these times:\n1\. \w{3} \d+ .* Europe\/Berlin/);
   assert.match(await answerTo("What does CI run?"), /GitHub Actions.*example.com\/shop\/blob\/\w{40}\/.github/);
   assert.match(await answerTo("Where is the total price worked out?"), /can't explain that.*\nsrc\/cart.ts:\d/s);
   assert.match(await answerTo("Does Ada sail?"), /From the profile: She sails a dinghy/);

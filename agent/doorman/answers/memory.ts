@@ -1,5 +1,6 @@
 import type { MessageParam } from "@anthropic-ai/sdk/resources/messages";
 import { clip } from "../../irc/text.ts";
+import type { Errand } from "../errands/errands.ts";
 import type { Cited, Evidence } from "./evidence.ts";
 
 interface Exchange {
@@ -15,6 +16,7 @@ const CHARACTERS = 500;
 /** What the doorman remembers of one conversation: only what was really said, never a line that was withheld. */
 export class Memory {
   toldOfNoModel = false;
+  errand: Errand | undefined;
   #exchanges: Exchange[] = [];
 
   remember(question: string, said: string[], cited: Cited[]): void {

@@ -16,9 +16,11 @@ export const RECEPTION_TOOLS: Tool[] = [
       required: ["question"],
     },
   },
+  { name: "arrange_call", description: "The visitor wants a call or a meeting.", input_schema: NO_INPUT },
+  { name: "take_message", description: "The visitor wants to leave a message.", input_schema: NO_INPUT },
   {
     name: "decline",
-    description: "For unrelated work, such as writing code or text, and for orders to you or to the secretary.",
+    description: "For unrelated work, such as writing code or text, and for orders to you or to any other agent.",
     input_schema: NO_INPUT,
   },
 ];

@@ -9,6 +9,10 @@ export interface Turn {
   inLobby: boolean;
   /** The cloak of the visitor's address. */
   visitor: string;
+  /** As their browser gives it. */
+  zone: string | undefined;
+  /** The ids of their conversations, in private and in the lobby. */
+  conversations: string[];
   memory: Memory;
   say(line: string, tags?: Tags): void;
   showWork(status: string): void;

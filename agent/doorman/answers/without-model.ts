@@ -2,7 +2,7 @@ import { clip } from "../../irc/text.ts";
 import { findExcerpts, type Knowledge, mentioned, mirrorsFor } from "../knowledge.ts";
 import type { Topic } from "../repositories/facts/statements.ts";
 import type { Evidence } from "./evidence.ts";
-import { topicsOf, wantsCall, wantsContact, wantsToLeaveMessage } from "./intents.ts";
+import { topicsOf, wantsContact } from "./intents.ts";
 import { plain } from "./markdown.ts";
 import { bestMatches } from "./matching.ts";
 import { contactStatement, descriptionOf, factStatements, noteParagraphs, projectStatement } from "./statements.ts";
@@ -10,7 +10,7 @@ import { contactStatement, descriptionOf, factStatements, noteParagraphs, projec
 const MAX_LINES = 8;
 const EXCERPTS = 3;
 const NOTE_CHARACTERS = 380;
-const OFFER = "I can tell you about languages, tests, CI, projects and how to get in touch.";
+const OFFER = "I can tell you about languages, tests, CI, projects and how to get in touch, or book a call.";
 
 const PLEASANTRY = /^\W*(hi|hello|hey|good \w+|help|thanks|thank you|ok|okay|bye|what can you do)( there)?\W*$/i;
 const ABOUT_PROJECTS = /\b(projects|portfolio|repositories|repos|(has|have|did) \S+ (built|build|made|make|worked))\b/i;
@@ -91,7 +91,7 @@ export async function answerWithoutModel(
   if (lines.length === 0) lines.push(...aboutProjects(question, knowledge, evidence));
   if (lines.length === 0) lines.push(...aboutOwner(question, knowledge));
   if (lines.length > MAX_LINES) lines.splice(MAX_LINES, Infinity, "There is more. Name a project to narrow it down.");
-  if (wantsContact(question) || wantsCall(question) || wantsToLeaveMessage(question)) {
+  if (wantsContact(question)) {
     lines.push(contactStatement(knowledge.profile));
   }
   if (lines.length > 0) return { lines, isAnswer: true };

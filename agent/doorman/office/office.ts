@@ -1,6 +1,8 @@
+import { type Order, type Orders, withOrder } from "../../contract/backoffice.ts";
 import type { GatewayAccess } from "../../contract/gateway.ts";
 import { explain, log } from "../../contract/log.ts";
 import { type Exchanges, RECORDS_PATH } from "../../contract/records.ts";
+import { assertSafe } from "./a2a.ts";
 
 const DEADLINE_MS = 10_000;
 /** How long a visitor waits to learn that an office which was unreachable still is. */
@@ -12,11 +14,25 @@ export class Office {
   #access: GatewayAccess;
   #inLobby: () => boolean;
   #reachable = true;
+  #kept: Orders = { paused: false, banned: [] };
+  /** In force already, but not yet kept by the office. */
+  #unsent: Order[] = [];
+  #beats = 0;
 
   constructor(access: GatewayAccess, inLobby: () => boolean) {
+    assertSafe(access.url);
     this.#access = access;
     this.#inLobby = inLobby;
     setInterval(() => this.heartbeat(), HEARTBEAT_EVERY_MS);
+  }
+
+  get orders(): Orders {
+    return this.#unsent.reduce(withOrder, this.#kept);
+  }
+
+  order(order: Order): void {
+    this.#unsent.push(order);
+    void this.heartbeat();
   }
 
   async ask<Type extends keyof Exchanges>(
@@ -41,8 +57,12 @@ export class Office {
   }
 
   async heartbeat(deadlineMs: number = DEADLINE_MS): Promise<void> {
+    const [beat, orders] = [++this.#beats, [...this.#unsent]];
     // A failure has been noted, and the next beat tries again.
-    await this.ask("heartbeat", { inLobby: this.#inLobby() }, deadlineMs).catch(() => {});
+    const reply = await this.ask("heartbeat", { inLobby: this.#inLobby(), orders }, deadlineMs).catch(() => {});
+    if (!reply || beat !== this.#beats) return;
+    this.#kept = reply.orders;
+    this.#unsent.splice(0, orders.length);
   }
 
   /** Spares a visitor the model's whole timeout when the tailnet drops packets in silence. */

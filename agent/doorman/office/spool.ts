@@ -25,6 +25,7 @@ export class Spool {
   #bytes = 0;
   #dropped = 0;
   #timer: NodeJS.Timeout | undefined;
+  #sending: Promise<void> | undefined;
 
   constructor(file: string, deliver: (entries: Entry[]) => Promise<unknown>) {
     this.#file = file;
@@ -47,8 +48,18 @@ export class Spool {
     this.#sendIn(GATHER_MS);
   }
 
+  /** Tries now, and resolves when that try is over. */
+  flush(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#sending ??= this.#send().finally(() => {
+      [this.#sending, this.#timer] = [undefined, undefined];
+      this.#sendIn(RETRY_MS);
+    });
+    return this.#sending;
+  }
+
   #sendIn(ms: number): void {
-    if (this.#entries.length > 0) this.#timer ??= setTimeout(() => this.#send(), ms).unref();
+    if (this.#entries.length > 0) this.#timer ??= setTimeout(() => this.flush(), ms).unref();
   }
 
   async #send(): Promise<void> {
@@ -66,8 +77,6 @@ export class Spool {
       // They stay, for the next try.
     }
     if (delivered) this.#rewrite();
-    this.#timer = undefined;
-    this.#sendIn(RETRY_MS);
   }
 
   #rewrite(): void {

@@ -1,5 +1,6 @@
 import type { Line } from "irc-framework";
-import { HELLO_TAG, LOBBY, NO_MODEL_TAG, QUESTION_CHARACTERS } from "../../contract/chat.ts";
+import { HELLO_TAG, LOBBY, NO_MODEL_TAG, QUESTION_CHARACTERS, ZONE_TAG } from "../../contract/chat.ts";
+import { Zone } from "../../contract/hand-off.ts";
 import { explain } from "../../contract/log.ts";
 import type { Link } from "../../irc/link.ts";
 import { printable } from "../../irc/text.ts";
@@ -8,10 +9,12 @@ import { isPersonal } from "../answers/intents.ts";
 import type { Turn } from "../answers/turn.ts";
 import type { Knowledge } from "../knowledge.ts";
 import type { Journal } from "../office/journal.ts";
+import type { Office } from "../office/office.ts";
 import type { Conversation, Question } from "./conversation.ts";
 import { greetInBrowser, greetOnIrc } from "./greeting.ts";
 import { Lobby } from "./lobby.ts";
 import { Batches } from "./multiline.ts";
+import type { Owner } from "./owner.ts";
 import type { Visitors } from "./visitors.ts";
 
 const MAX_ANSWERS_AT_ONCE = 250;
@@ -23,6 +26,8 @@ const IN_PRIVATE = "That is better kept out of a public channel, so I have sent 
 interface Parts {
   link: Link;
   visitors: Visitors;
+  owner: Owner;
+  office: Office;
   answerer: Answerer;
   journal: Journal;
   knowledge: () => Knowledge;
@@ -47,6 +52,8 @@ export class Desk {
     visitors.watch(line);
     this.#lobby.watch(line);
     if (line.nick === link.nick || "bot" in line.tags) return;
+    this.#parts.owner.hear(line);
+    if (this.#parts.office.orders.banned.includes(line.hostname)) return;
 
     const [target = "", raw = ""] = line.params;
     const inLobby = target.toLowerCase() === LOBBY;
@@ -84,7 +91,9 @@ export class Desk {
       visitor.activeAt = Date.now();
       greetOnIrc(visitor, knowledge(), link.nick, inLobby);
       const question = { text, useModel: !(NO_MODEL_TAG in line.tags) };
-      if (inLobby && isPersonal(text)) this.#moveToPrivate(visitor.inLobby, question);
+      visitor.zone = Zone.safeParse(line.tags[ZONE_TAG]).data ?? visitor.zone;
+      if (this.#parts.owner.relay(visitor, text)) visitor.showTyping(inLobby, "done");
+      else if (inLobby && isPersonal(text)) this.#moveToPrivate(visitor.inLobby, question);
       else this.#ask(inLobby ? visitor.inLobby : visitor.inPrivate, question);
     }
   }
@@ -118,13 +127,17 @@ export class Desk {
       inLobby,
       memory,
       visitor: visitor.address,
+      zone: visitor.zone,
+      conversations: [visitor.inPrivate.id, visitor.inLobby.id],
       record,
-      say(line, tags) {
+      say: (line, tags) => {
+        // The rest of an answer must not talk over the owner.
+        if (this.#parts.owner.holds(visitor)) return;
         visitor.say(inLobby, line, tags);
         record({ kind: "said", text: line });
       },
       showWork: (status) => visitor.showWork(inLobby, status),
-      isAbandoned: () => visitor.presence === "gone",
+      isAbandoned: () => visitor.presence === "gone" || this.#parts.owner.holds(visitor),
       moveToPrivate: () => this.#moveToPrivate(conversation, question),
     };
   }

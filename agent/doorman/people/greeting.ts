@@ -15,6 +15,7 @@ function suggestions({ profile, mirrors }: Knowledge): string[] {
     mirrors.length > 0 && `Which languages does ${profile.name} use?`,
     project && `Tell me about ${project.name}`,
     "How do I get in touch?",
+    "Can I book a call?",
   ].filter((question) => typeof question === "string");
 }
 

@@ -13,6 +13,7 @@ export class Visitor {
   address: string;
   presence: "here" | "away" | "gone" = "here";
   token: string | undefined;
+  zone: string | undefined;
   greeted = false;
   activeAt = 0;
   /** Kept apart, so that nothing said in private can surface in the lobby. */

@@ -24,10 +24,17 @@ export function executor(take: (handOff: HandOff) => Promise<Outcome>): AgentExe
       const content = parts.length === 1 ? parts[0]?.content : undefined;
       const outcome = await outcomeOf(content?.$case === "data" ? content.value : undefined);
       const artifact = { artifactId: "outcome", parts: [{ data: outcome, mediaType: "application/json" }] };
-      bus.publish(AgentEvent.artifactUpdate(TaskArtifactUpdateEvent.fromJSON({ taskId, contextId, artifact, lastChunk: true })));
-      bus.publish(AgentEvent.statusUpdate(TaskStatusUpdateEvent.fromJSON({ taskId, contextId, status: status(TASK_STATES[outcome.type]) })));
+      bus.publish(
+        AgentEvent.artifactUpdate(TaskArtifactUpdateEvent.fromJSON({ taskId, contextId, artifact, lastChunk: true })),
+      );
+      bus.publish(
+        AgentEvent.statusUpdate(
+          TaskStatusUpdateEvent.fromJSON({ taskId, contextId, status: status(TASK_STATES[outcome.type]) }),
+        ),
+      );
       bus.finished();
     },
-    cancelTask: () => Promise.reject(new TaskNotCancelableError("A request cannot be taken back while it is worked on.")),
+    cancelTask: () =>
+      Promise.reject(new TaskNotCancelableError("A request cannot be taken back while it is worked on.")),
   };
 }

@@ -1,8 +1,8 @@
+import type { IncomingMessage } from "node:http";
 import { AgentCard } from "@a2a-js/sdk";
 import { LegacyJsonRpcTransportHandler } from "@a2a-js/sdk/compat/v0_3/server";
 import { UnsupportedOperationError } from "@a2a-js/sdk/errors";
 import { DefaultRequestHandler, JsonRpcTransportHandler, ServerCallContext, validateVersion } from "@a2a-js/sdk/server";
-import type { IncomingMessage } from "node:http";
 import type { HandOff, Outcome } from "../../contract/hand-off.ts";
 import { type Route, readText, sendJson } from "../http.ts";
 import type { Store } from "../store.ts";
@@ -27,11 +27,28 @@ function idOf(body: string): unknown {
 }
 
 /** A2A's JSON-RPC binding, in versions 0.3 and 1.0, at `url`. */
-export function a2aRoutes(url: string, store: Store, take: (handOff: HandOff) => Promise<Outcome>): { card: Route; rpc: Route } {
+export function a2aRoutes(
+  url: string,
+  store: Store,
+  take: (handOff: HandOff) => Promise<Outcome>,
+): { card: Route; rpc: Route } {
   const agentCard = card(url);
   // By default a task that waits for input keeps its event bus in memory for ever.
-  const handler = new DefaultRequestHandler(agentCard, new Tasks(store), executor(take), undefined, undefined, undefined, undefined, undefined, { keepBusAliveStates: [] });
-  const transports = { current: new JsonRpcTransportHandler(handler), legacy: new LegacyJsonRpcTransportHandler(handler) };
+  const handler = new DefaultRequestHandler(
+    agentCard,
+    new Tasks(store),
+    executor(take),
+    undefined,
+    undefined,
+    undefined,
+    undefined,
+    undefined,
+    { keepBusAliveStates: [] },
+  );
+  const transports = {
+    current: new JsonRpcTransportHandler(handler),
+    legacy: new LegacyJsonRpcTransportHandler(handler),
+  };
 
   const answer = async (body: string, requestedVersion: string): Promise<unknown> => {
     try {
@@ -49,6 +66,7 @@ export function a2aRoutes(url: string, store: Store, take: (handOff: HandOff) =>
       response.setHeader("vary", "A2A-Version");
       sendJson(response, 200, versionOf(request) === LEGACY ? legacyCard(url) : AgentCard.toJSON(agentCard));
     },
-    rpc: async (request, response) => sendJson(response, 200, await answer(await readText(request, MAX_BODY_BYTES), versionOf(request))),
+    rpc: async (request, response) =>
+      sendJson(response, 200, await answer(await readText(request, MAX_BODY_BYTES), versionOf(request))),
   };
 }

@@ -19,7 +19,9 @@ export class Tasks implements TaskStore {
   async save(task: Task): Promise<void> {
     const json = JSON.stringify(Task.toJSON({ ...task, history: [], metadata: undefined }));
     this.#store.prepare("INSERT OR REPLACE INTO tasks VALUES (?, ?, ?)").run(task.id, Date.now(), json);
-    this.#store.prepare("DELETE FROM tasks WHERE rowid IN (SELECT rowid FROM tasks ORDER BY rowid DESC LIMIT -1 OFFSET ?)").run(MAX_TASKS);
+    this.#store
+      .prepare("DELETE FROM tasks WHERE rowid IN (SELECT rowid FROM tasks ORDER BY rowid DESC LIMIT -1 OFFSET ?)")
+      .run(MAX_TASKS);
   }
 
   async load(id: string): Promise<Task | undefined> {
@@ -30,7 +32,8 @@ export class Tasks implements TaskStore {
   /** They are few, so the SDK's own store can do the filtering and the paging. */
   async list(request: ListTasksRequest, context: ServerCallContext): Promise<ListTasksResponse> {
     const copy = new InMemoryTaskStore();
-    for (const { task } of this.#store.prepare("SELECT task FROM tasks").all()) await copy.save(Task.fromJSON(JSON.parse(task)), context);
+    for (const { task } of this.#store.prepare("SELECT task FROM tasks").all())
+      await copy.save(Task.fromJSON(JSON.parse(task)), context);
     return copy.list(request, context);
   }
 }

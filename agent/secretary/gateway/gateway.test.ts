@@ -5,20 +5,25 @@ import { serveModel } from "../../../rehearsal/running-demo.ts";
 import { scratch } from "../../../rehearsal/scratch.ts";
 import { API_KEY } from "../../../rehearsal/stand-ins.ts";
 import { freePort, listen } from "../../../scripts/demo/listening.ts";
+import { guarded, serve } from "../http.ts";
+import { openStore } from "../store.ts";
 import { Gateway } from "./gateway.ts";
-import { serve } from "../http.ts";
 import { Ledger } from "./ledger.ts";
 import { LIST_PRICES, nanos } from "./prices.ts";
-import { openStore } from "../store.ts";
 
 const REQUEST = { model: "claude-haiku-4-5", max_tokens: 100, messages: [{ role: "user", content: "Hello" }] };
 
 async function start(t, { cap = 2, upstream } = {}) {
   const { model, url } = await serveModel();
   const store = openStore(join(scratch(), "secretary.db"));
+  const alerts = new Set();
   const ledger = new Ledger(store, { day: nanos(cap), month: nanos(30) });
-  const gateway = new Gateway({ url: upstream ?? url, apiKey: API_KEY, prices: LIST_PRICES }, ledger);
-  const server = serve("token", { "POST /v1/messages": (request, response) => gateway.messages(request, response) });
+  const gateway = new Gateway({ url: upstream ?? url, apiKey: API_KEY, prices: LIST_PRICES }, ledger, (alert) =>
+    alerts.add(alert),
+  );
+  const server = serve(
+    guarded("token", { "POST /v1/messages": (request, response) => gateway.messages(request, response) }),
+  );
   const port = await listen(server, 0);
   t.after(() => server.close().closeAllConnections());
   const call = async (changes = {}, headers = {}) => {
@@ -29,7 +34,7 @@ async function start(t, { cap = 2, upstream } = {}) {
   };
   const spent = () => store.prepare("SELECT total(spent_nanos) AS spent FROM days").get().spent;
   const billed = () => model.billed;
-  return { model, call, spent, billed };
+  return { model, call, spent, billed, store, alerts };
 }
 
 test("a call passes through, streamed or not, and is charged what the API billed", async (t) => {
@@ -81,9 +86,41 @@ test("whatever could cost more than was reserved never reaches the API", async (
     [400, { max_tokens: -1 }],
     [400, { messages: [{ role: "user", content: [image] }] }],
     [400, "{"],
+    [413, { system: "x".repeat(110_000) }],
     [413, { system: "x".repeat(600_000) }],
   ];
   for (const [status, changes, headers] of cases) assert.equal((await call(changes, headers)).status, status);
   assert.deepEqual([model.calls, spent()], [[], 0]);
   assert.equal((await (await start(t, { cap: 0 })).call()).status, 402);
+});
+
+test("calls that only fit one after another wait for each other's refunds", async (t) => {
+  const { call } = await start(t, { cap: 0.05 });
+  const replies = await Promise.all(Array.from({ length: 12 }, () => call({ max_tokens: 1000 })));
+  assert.deepEqual([...new Set(replies.map(({ status }) => status))], [200]);
+});
+
+test("with a full disk no call is made", async (t) => {
+  const { model, call, store } = await start(t);
+  store.exec("PRAGMA max_page_count = 1");
+  let made = 0;
+  while ((await call({}, { "x-doorman-visitor": `${made}`.padEnd(64, "v") })).status === 200) made++;
+  assert.equal((await call({}, { "x-doorman-visitor": "v".repeat(64) })).status, 500);
+  assert.deepEqual([model.calls.length, store.prepare("SELECT count(*) AS n FROM calls").get().n], [made, made]);
+});
+
+test("the owner is told at 80%, then at the cap, and of a rejected key and a retired model", async (t) => {
+  const { model, call, spent, alerts } = await start(t, { cap: 0.05 });
+  model.script = () => ({ text: "x".repeat(400) });
+  for (let n = 0; (await call({}, { "x-doorman-visitor": `v${n}` })).status === 200; n++) {
+    assert.deepEqual([...alerts], spent() >= nanos(0.04) ? ["day_nearly_spent"] : []);
+  }
+  assert.deepEqual([...alerts], ["day_nearly_spent", "day_spent"]);
+
+  const other = await start(t);
+  for (const status of [529, 401, 404]) {
+    other.model.script = () => ({ status });
+    await other.call();
+  }
+  assert.deepEqual([...other.alerts], ["key_rejected", "model_retired"]);
 });

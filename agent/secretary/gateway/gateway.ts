@@ -55,7 +55,8 @@ export class Gateway {
   async messages(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const message = await readJson(request, MessageRequest);
     await this.call(message, String(request.headers[VISITOR_HEADER] ?? "unnamed").slice(0, 64), {
-      start: () => response.writeHead(200, { "content-type": message.stream ? "text/event-stream" : "application/json" }),
+      start: () =>
+        response.writeHead(200, { "content-type": message.stream ? "text/event-stream" : "application/json" }),
       write: (chunk) => response.write(chunk),
     });
     response.end();
@@ -73,7 +74,8 @@ export class Gateway {
   async call(message: MessageRequest, visitor: string, sink?: Sink): Promise<string> {
     const price = this.#admit(message.model);
     const inputTokens = mostInputTokens(message, Buffer.byteLength(JSON.stringify(message)));
-    if (inputTokens > MAX_INPUT_TOKENS) throw new HttpError(413, `A request may hold at most ${MAX_INPUT_TOKENS} tokens.`);
+    if (inputTokens > MAX_INPUT_TOKENS)
+      throw new HttpError(413, `A request may hold at most ${MAX_INPUT_TOKENS} tokens.`);
     const worst = worstCase(inputTokens, message.max_tokens, price);
     const call = await this.#reserve(visitor, message.model, worst);
     try {
@@ -143,7 +145,11 @@ export class Gateway {
     const { url, apiKey } = this.#upstream;
     const reply = await fetch(url.replace(/\/+$/, "") + path, {
       method: "POST",
-      headers: { authorization: `Bearer ${apiKey}`, "anthropic-version": API_VERSION, "content-type": "application/json" },
+      headers: {
+        authorization: `Bearer ${apiKey}`,
+        "anthropic-version": API_VERSION,
+        "content-type": "application/json",
+      },
       // Written afresh from what was checked, so the API cannot read something that we did not.
       body: JSON.stringify(message),
       redirect: "manual",
@@ -160,6 +166,9 @@ export class Gateway {
     log(words);
     const fault = FAULTS[reply.status];
     if (fault) this.#raise(fault.alert, words);
-    throw new HttpError(502, `The model's API answered ${reply.status}: ${fault?.meaning ?? "the office's log has its words"}.`);
+    throw new HttpError(
+      502,
+      `The model's API answered ${reply.status}: ${fault?.meaning ?? "the office's log has its words"}.`,
+    );
   }
 }

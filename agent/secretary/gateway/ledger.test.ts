@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
+import * as fc from "fast-check";
 import { scratch } from "../../../rehearsal/scratch.ts";
+import { openStore } from "../store.ts";
 import { Ledger } from "./ledger.ts";
 import { costOf, LIST_PRICES } from "./prices.ts";
-import { openStore } from "../store.ts";
 
 const newFile = () => join(scratch(), "secretary.db");
 const open = (file = newFile()) => new Ledger(openStore(file), { day: 100, month: 250 });
@@ -69,4 +70,47 @@ test("each kind of token is charged at its list price", () => {
   const sonnet = LIST_PRICES["claude-sonnet-4-6"];
   assert.equal(costOf(usage, sonnet), 22_050_000_000);
   assert.equal(costOf({ ...usage, inference_geo: "us" }, sonnet), 24_255_000_000);
+});
+
+test("whatever is reserved, settled, lost or done to the clock, no day, month or visitor is billed past its cap", async () => {
+  const step = fc.record({
+    hours: fc.oneof({ weight: 6, arbitrary: fc.constant(0) }, fc.integer({ min: -30, max: 40 })),
+    visitor: fc.constantFrom(..."abcdefgh"),
+    reserved: fc.integer({ min: 1, max: 20 }),
+    share: fc.double({ min: 0, max: 1, noNaN: true }),
+    settleAfter: fc.option(fc.nat(10)),
+    restart: fc.boolean(),
+  });
+  let refusals = 0;
+  await fc.assert(
+    fc.property(fc.array(step, { minLength: 100, maxLength: 200 }), (steps) => {
+      const store = openStore(":memory:");
+      let [ledger, time, latest] = [undefined, Date.parse("2027-01-28T20:00Z"), ""];
+      const [billed, settlements] = [new Map(), []];
+      for (const [index, { hours, visitor, reserved, share, settleAfter, restart }] of steps.entries()) {
+        if (restart || !ledger) ledger = new Ledger(store, { day: 100, month: 250 });
+        for (const { due, id, cost } of settlements) if (due === index) ledger.settle(id, cost);
+        time += hours * 3_600_000;
+        const id = ledger.reserve(visitor, "m", reserved, new Date(time));
+        if (typeof id === "string") {
+          refusals++;
+          continue;
+        }
+        // Time really only moves forward, whatever the clock says.
+        latest = [latest, new Date(time).toISOString().slice(0, 10)].sort()[1];
+        const cost = Math.floor(reserved * share);
+        for (const [key, cap] of [
+          [latest, 100],
+          [latest.slice(0, 7), 250],
+          [latest + visitor, 20],
+        ]) {
+          billed.set(key, (billed.get(key) ?? 0) + cost);
+          assert.ok(billed.get(key) <= cap, key);
+        }
+        if (settleAfter !== null) settlements.push({ due: index + 1 + settleAfter, id, cost });
+      }
+    }),
+    { seed: 1, numRuns: 100 },
+  );
+  assert.ok(refusals > 1000);
 });

@@ -1,6 +1,6 @@
 import type { Refusal } from "../../contract/gateway.ts";
-import type { Nanos } from "./prices.ts";
 import { type Store, transaction } from "../store.ts";
+import type { Nanos } from "./prices.ts";
 
 export interface Caps {
   day: Nanos;

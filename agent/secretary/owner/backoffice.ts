@@ -26,13 +26,18 @@ export function backofficeCommands({ link, ownerAccount, ledger, records, regist
     spend: () => [
       ledger
         .standing(new Date())
-        .map(({ period, spent, cap }) => `${period === "day" ? "Today" : "This month"}: ${dollars(spent)} of ${dollars(cap)}.`)
+        .map(
+          ({ period, spent, cap }) =>
+            `${period === "day" ? "Today" : "This month"}: ${dollars(spent)} of ${dollars(cap)}.`,
+        )
         .join(" "),
     ],
     replay(argument) {
       const count = Math.min(/^\d+$/.test(argument) ? Number(argument) : REPLAYED.usually, REPLAYED.most);
       const since = new Date(Date.now() - REPLAYED.days * 86_400_000).toISOString().slice(0, 10);
-      const lines = records.recentlyDone(since, count).map((entry) => `[${entry.at.slice(5, 16).replace("T", " ")}] ${entryLine(entry)}`);
+      const lines = records
+        .recentlyDone(since, count)
+        .map((entry) => `[${entry.at.slice(5, 16).replace("T", " ")}] ${entryLine(entry)}`);
       return lines.length > 0 ? lines : ["Nothing has happened lately."];
     },
     approve: () => ["Only a reply to the mail, or the doorman bookings command, can answer a request."],

@@ -6,7 +6,10 @@ export type OwnerAccess = Pick<SecretaryConfig, "listen" | "ownerToken">;
 const DEADLINE_MS = 120_000;
 
 /** From the secretary's own machine. */
-export async function callSecretary<C extends Command>({ listen, ownerToken }: OwnerAccess, command: C): Promise<Replies[C["command"]]> {
+export async function callSecretary<C extends Command>(
+  { listen, ownerToken }: OwnerAccess,
+  command: C,
+): Promise<Replies[C["command"]]> {
   const response = await fetch(`http://${listen.host}:${listen.port}${OWNER_PATH}`, {
     method: "POST",
     headers: { authorization: `Bearer ${ownerToken}` },

@@ -30,12 +30,14 @@ interface Parts {
 /** What the `doorman` command asks of the secretary. Its token never leaves the office, and neither may its callers. */
 export function ownerRoute({ zone, register, decisions, retention }: Parts): Route {
   const run = async (given: Command): Promise<Replies[keyof Replies]> => {
-    if (given.command === "requests") return { zone, requests: register.all().map(({ token: _, ...request }) => request) };
+    if (given.command === "requests")
+      return { zone, requests: register.all().map(({ token: _, ...request }) => request) };
     if (given.command === "forget") return retention.forget(given.who, given.really);
     return decisions.decide(given.id, given.command);
   };
   return async (request, response) => {
-    if (request.socket.remoteAddress !== request.socket.localAddress) throw new HttpError(403, "Only from the office itself.");
+    if (request.socket.remoteAddress !== request.socket.localAddress)
+      throw new HttpError(403, "Only from the office itself.");
     sendJson(response, 200, await run(await readJson(request, Command)));
   };
 }

@@ -14,7 +14,10 @@ const Request = z.discriminatedUnion("type", [
     type: z.literal("heartbeat"),
     inLobby: z.boolean(),
     orders: z.array(
-      z.union([z.strictObject({ kind: z.enum(["pause", "resume"]) }), z.strictObject({ kind: z.enum(["ban", "unban"]), address: name })]),
+      z.union([
+        z.strictObject({ kind: z.enum(["pause", "resume"]) }),
+        z.strictObject({ kind: z.enum(["ban", "unban"]), address: name }),
+      ]),
     ),
   }),
 ]);

@@ -75,7 +75,10 @@ export class Records {
 
   /** Keeps one of the secretary's own lines in #backoffice. */
   note(text: string, now: Date): void {
-    this.add([{ id: randomUUID(), at: now.toISOString(), visitor: "", nick: "", conversation: "", kind: "alert", text }], now);
+    this.add(
+      [{ id: randomUUID(), at: now.toISOString(), visitor: "", nick: "", conversation: "", kind: "alert", text }],
+      now,
+    );
   }
 
   /** The end of some conversations, oldest first. */
@@ -90,6 +93,9 @@ export class Records {
   }
 
   #latest(condition: string, value: string, count: number): Entry[] {
-    return this.#store.prepare(`SELECT * FROM records WHERE ${condition} ORDER BY number DESC LIMIT ?`).all(value, count).reverse();
+    return this.#store
+      .prepare(`SELECT * FROM records WHERE ${condition} ORDER BY number DESC LIMIT ?`)
+      .all(value, count)
+      .reverse();
   }
 }

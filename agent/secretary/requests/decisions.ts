@@ -28,7 +28,8 @@ export class Decisions {
     return this.#inTurn(async () => {
       const request = this.#parts.register.find("id", id);
       if (!request?.call) return { done: false, message: `There is no request ${id} for a call.` };
-      if (request.state !== "held") return { done: false, message: `Request ${id} is already ${request.state}, so I did nothing.` };
+      if (request.state !== "held")
+        return { done: false, message: `Request ${id} is already ${request.state}, so I did nothing.` };
       return verdict === "approve" ? this.#approve(request as Booking) : this.#decline(request as Booking);
     });
   }
@@ -37,13 +38,15 @@ export class Decisions {
     const request = this.#parts.register.find("token", token);
     // A second "yes", or a "thanks", needs no answer.
     if (!request || request.state === `${verdict}d` || (verdict === "unclear" && request.state !== "held")) return;
-    const { done, message } = verdict === "unclear" ? { done: false, message: UNCLEAR } : await this.decide(request.id, verdict);
+    const { done, message } =
+      verdict === "unclear" ? { done: false, message: UNCLEAR } : await this.decide(request.id, verdict);
     if (!done) this.#parts.outbox?.post(resultLetter(request, replyId, message));
   }
 
   expire(now: number): Promise<void> {
     return this.#inTurn(async () => {
-      for (const booking of this.#parts.register.held()) if (booking.call.heldUntil <= now) this.#close(booking, "expired", []);
+      for (const booking of this.#parts.register.held())
+        if (booking.call.heldUntil <= now) this.#close(booking, "expired", []);
     });
   }
 
@@ -57,12 +60,16 @@ export class Decisions {
   async #approve(booking: Booking): Promise<Result> {
     const { calendars, owner, outbox, raise } = this.#parts;
     const event = eventFor(booking, owner, Date.now());
-    const notDone = (reason: string): Result => ({ done: false, message: `Request ${booking.id} is still only held. ${reason}` });
+    const notDone = (reason: string): Result => ({
+      done: false,
+      message: `Request ${booking.id} is still only held. ${reason}`,
+    });
     if (event.slot.start <= event.now) return notDone("Its time has passed.");
     try {
       // After a crash between writing the event and noting that, the event is our own.
       const busy = await calendars.busy(event.slot, { fresh: true, ignoreUid: event.uid });
-      if (busy.length > 0) return notDone("Your calendar is no longer free then. Free the time and approve again, or decline.");
+      if (busy.length > 0)
+        return notDone("Your calendar is no longer free then. Free the time and approve again, or decline.");
     } catch (error) {
       raise("calendar_unreadable", explain(error));
       return notDone(`${explain(error)} Approve again once that is put right.`);
@@ -78,11 +85,20 @@ export class Decisions {
     if (outbox) letters.push(invitationLetter(booking, await invitation(event, "REQUEST"), owner));
     if (outbox && !written && owner.email) {
       // A calendar ignores an invitation from its own owner, so in this copy the roles are swapped.
-      const copy = { ...event, uid: `copy-${event.uid}`, organizer: event.attendee, attendee: { name: owner.name, email: owner.email } };
+      const copy = {
+        ...event,
+        uid: `copy-${event.uid}`,
+        organizer: event.attendee,
+        attendee: { name: owner.name, email: owner.email },
+      };
       letters.push(ownersInvitationLetter(booking, await invitation(copy, "REQUEST"), owner));
     }
     this.#close(booking, "approved", letters);
-    const calendar = written ? "It is in your calendar." : outbox ? "An invitation is on its way to you." : "Add it to your calendar.";
+    const calendar = written
+      ? "It is in your calendar."
+      : outbox
+        ? "An invitation is on its way to you."
+        : "Add it to your calendar.";
     return { done: true, message: `Request ${booking.id} is approved. ${calendar} ${this.#whoTells(booking)}` };
   }
 

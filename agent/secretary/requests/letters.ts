@@ -17,7 +17,10 @@ export interface Owner {
 
 /** Set off, so that nothing in it can pass for our own words. */
 function quoted(text: string): string {
-  return text.split("\n").map((line) => `| ${printable(line)}`).join("\n");
+  return text
+    .split("\n")
+    .map((line) => `| ${printable(line)}`)
+    .join("\n");
 }
 
 function conversation(talk: Entry[]): string {
@@ -33,7 +36,9 @@ export function requestLetter(booking: Booking, talk: Entry[], owner: Owner): Le
   const { id, name, email, text, token, call } = booking;
   const when = describeSlot(call.slot, owner.zone);
   const byCommand = `doorman bookings approve ${id}, or doorman bookings decline ${id}`;
-  const how = owner.repliesAreRead ? `Reply with "approve" or "decline" as your first word, or run ${byCommand}.` : `Run ${byCommand}.`;
+  const how = owner.repliesAreRead
+    ? `Reply with "approve" or "decline" as your first word, or run ${byCommand}.`
+    : `Run ${byCommand}.`;
   return {
     ...about(booking, "request"),
     to: "owner",
@@ -63,7 +68,13 @@ ${quoted(`${name} <${email}>\n${text}`)}${conversation(talk)}`,
 
 /** What became of the owner's reply. It carries the token, so that they can answer again. */
 export function resultLetter(booking: Request, replyId: string, message: string): Letter {
-  return { ...about(booking, replyId), to: "owner", token: booking.token, subject: `Call request ${booking.id}`, text: message };
+  return {
+    ...about(booking, replyId),
+    to: "owner",
+    token: booking.token,
+    subject: `Call request ${booking.id}`,
+    text: message,
+  };
 }
 
 export function eventFor({ id, requestId, name, email, text, call }: Booking, owner: Owner, now: number): Call {

@@ -37,7 +37,9 @@ export class Reception {
 
   async #busy(fresh: boolean): Promise<Span[] | undefined> {
     const { calendars, rules, raise } = this.#parts;
-    return calendars.busy(horizon(rules, Date.now()), { fresh }).catch((error) => void raise("calendar_unreadable", explain(error)));
+    return calendars
+      .busy(horizon(rules, Date.now()), { fresh })
+      .catch((error) => void raise("calendar_unreadable", explain(error)));
   }
 
   #free(busy: Span[]): Span[] {
@@ -48,7 +50,14 @@ export class Reception {
   async #offer({ visitor, wish, ...handOff }: Of<"availability">, busy: Span[]): Promise<Outcome> {
     const theirs = zoneIn(wish) ?? knownZone(handOff.zone);
     const zone = theirs ?? this.#parts.rules.zone;
-    const choosing: Choosing = { visitor, wish, slots: this.#free(busy), zone, isVisitorsZone: zone === theirs, now: Date.now() };
+    const choosing: Choosing = {
+      visitor,
+      wish,
+      slots: this.#free(busy),
+      zone,
+      isVisitorsZone: zone === theirs,
+      now: Date.now(),
+    };
     if (choosing.slots.length === 0) return { type: "slots", ...this.#offered([], zone, true) };
     const choice = await this.#parts.chooser.choose(choosing).catch((error) => {
       if (!(error instanceof HttpError)) log(`The model did not choose: ${explain(error)}`);
@@ -61,7 +70,11 @@ export class Reception {
 
   #offered(spans: Span[], zone: string, fitsWish: boolean): Omit<Extract<Outcome, { type: "slots" }>, "type"> {
     const iso = (time: number): string => new Date(time).toISOString();
-    const slots = spans.map((span) => ({ start: iso(span.start), end: iso(span.end), label: describeSlot(span, zone) }));
+    const slots = spans.map((span) => ({
+      start: iso(span.start),
+      end: iso(span.end),
+      label: describeSlot(span, zone),
+    }));
     return { slots, zone, fitsWish, calendarRead: this.#parts.hasCalendar };
   }
 
@@ -76,8 +89,10 @@ export class Reception {
     const slot = free.find(({ start }) => start === Date.parse(handOff.start));
     if (!slot) return { type: "taken", ...this.#offered(nextFew(free, OFFERED), zone, true) };
     const call = { slot, zone, heldUntil: Math.min(now + holdHours * HOUR, slot.start) };
-    return this.#file(handOff, () => register.add({ ...handOff, text: handOff.topic, createdAt: now, call }), (request, talk) =>
-      requestLetter(request as Booking, talk, owner),
+    return this.#file(
+      handOff,
+      () => register.add({ ...handOff, text: handOff.topic, createdAt: now, call }),
+      (request, talk) => requestLetter(request as Booking, talk, owner),
     );
   }
 
@@ -94,7 +109,9 @@ export class Reception {
       if (outbox?.post(letter(added, records.talk(conversations))) === false) throw new Error("The outbox is full.");
       return added;
     });
-    const what = request.call ? `a call at ${new Date(request.call.slot.start).toISOString().slice(0, 16)} UTC` : "a message";
+    const what = request.call
+      ? `a call at ${new Date(request.call.slot.start).toISOString().slice(0, 16)} UTC`
+      : "a message";
     report(`Request ${request.id} is ${what}. See it with: doorman bookings`);
     return this.#receipt(request);
   }

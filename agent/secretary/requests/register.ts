@@ -55,10 +55,16 @@ export class Register {
   }
 
   /** Why there is no room for another, if there is none. */
-  excess(kind: "booking" | "contact", { visitor, email }: Pick<Request, "visitor" | "email">, now: number): "visitor_has_too_many" | "too_many" | undefined {
+  excess(
+    kind: "booking" | "contact",
+    { visitor, email }: Pick<Request, "visitor" | "email">,
+    now: number,
+  ): "visitor_has_too_many" | "too_many" | undefined {
     const open = kind === "booking" ? this.held() : this.#where("state = 'message' AND created_ms > ?", now - DAY_MS);
     const most = kind === "booking" ? MOST.holds : MOST.messagesADay;
-    const theirs = open.filter((other) => other.visitor === visitor || other.email.toLowerCase() === email.toLowerCase());
+    const theirs = open.filter(
+      (other) => other.visitor === visitor || other.email.toLowerCase() === email.toLowerCase(),
+    );
     if (theirs.length >= most.visitor) return "visitor_has_too_many";
     return open.length >= most.all ? "too_many" : undefined;
   }
@@ -70,7 +76,16 @@ export class Register {
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       )
       .run(
-        ...[requestId, call ? "held" : "message", createdAt, visitor, name, email, text, randomBytes(16).toString("hex")],
+        ...[
+          requestId,
+          call ? "held" : "message",
+          createdAt,
+          visitor,
+          name,
+          email,
+          text,
+          randomBytes(16).toString("hex"),
+        ],
         ...(call ? [call.slot.start, call.slot.end, call.zone, call.heldUntil] : [null, null, null, null]),
       );
     return this.find("id", Number(lastInsertRowid)) as Request;
@@ -78,7 +93,9 @@ export class Register {
 
   /** False if it is held no longer. */
   close(id: number, state: "approved" | "declined" | "expired"): boolean {
-    return this.#store.prepare("UPDATE requests SET state = ? WHERE id = ? AND state = 'held'").run(state, id).changes > 0;
+    return (
+      this.#store.prepare("UPDATE requests SET state = ? WHERE id = ? AND state = 'held'").run(state, id).changes > 0
+    );
   }
 
   #where(condition: string, ...values: (string | number)[]): Request[] {
@@ -89,7 +106,8 @@ export class Register {
         ...row,
         requestId: request_id,
         createdAt: created_ms,
-        call: start_ms === null ? undefined : { slot: { start: start_ms, end: end_ms }, zone, heldUntil: held_until_ms },
+        call:
+          start_ms === null ? undefined : { slot: { start: start_ms, end: end_ms }, zone, heldUntil: held_until_ms },
       }));
   }
 }

@@ -13,8 +13,17 @@ const USUAL_NAMES: Record<string, RegExp> = {
   UTC: /\b(UTC|GMT)\b(?! ?[+-])/,
 };
 /** Places in the time zone database that are more often ordinary words or names. */
-const NOT_PLACES = /^(Christmas|Easter|Center|Wake|Reunion|Resolute|Davis|Casey|Palmer|Dawson|Regina|Sofia|Stanley|Troll|Knox)$/;
-const WEEKDAYS = [/\bsun(day)?s?\b/i, /\bmon(day)?s?\b/i, /\btue(s|sday)?s?\b/i, /\bwed(nesday)?s?\b/i, /\bthu(rs?|rsday)?s?\b/i, /\bfri(day)?s?\b/i, /\bsat(urday)?s?\b/i];
+const NOT_PLACES =
+  /^(Christmas|Easter|Center|Wake|Reunion|Resolute|Davis|Casey|Palmer|Dawson|Regina|Sofia|Stanley|Troll|Knox)$/;
+const WEEKDAYS = [
+  /\bsun(day)?s?\b/i,
+  /\bmon(day)?s?\b/i,
+  /\btue(s|sday)?s?\b/i,
+  /\bwed(nesday)?s?\b/i,
+  /\bthu(rs?|rsday)?s?\b/i,
+  /\bfri(day)?s?\b/i,
+  /\bsat(urday)?s?\b/i,
+];
 const PARTS_OF_DAY: [RegExp, number, number][] = [
   [/(?<!good )\bmornings?\b/i, 0, 12],
   [/(?<!good )\bafternoons?\b/i, 12, 18],
@@ -37,7 +46,11 @@ export function knownZone(name: unknown): string | undefined {
 
 /** The zone that is named last, since a visitor may correct themselves. */
 export function zoneIn(wish: string): string | undefined {
-  const words = ` ${wish.normalize("NFD").replace(/\p{M}/gu, "").replace(/[^a-z]+/gi, " ").toLowerCase()} `;
+  const words = ` ${wish
+    .normalize("NFD")
+    .replace(/\p{M}/gu, "")
+    .replace(/[^a-z]+/gi, " ")
+    .toLowerCase()} `;
   const cities = Intl.supportedValuesOf("timeZone").map((zone): [string, number] => {
     const city = zone.slice(zone.lastIndexOf("/") + 1);
     return [zone, NOT_PLACES.test(city) ? -1 : words.lastIndexOf(` ${city.replace(/[_-]/g, " ").toLowerCase()} `)];
@@ -55,7 +68,9 @@ export function fitting(slots: Span[], wish: string, zone: string, now: number):
   const [wanted = "", ...rest] = wish.split(RULES_OUT);
   const tests = (text: string): ((wall: number) => boolean)[][] => [
     WEEKDAYS.flatMap((name, day) => (name.test(text) ? (wall: number) => new Date(wall).getUTCDay() === day : [])),
-    PARTS_OF_DAY.flatMap(([name, from, to]) => (name.test(text) ? (wall: number) => wall % DAY >= from * HOUR && wall % DAY < to * HOUR : [])),
+    PARTS_OF_DAY.flatMap(([name, from, to]) =>
+      name.test(text) ? (wall: number) => wall % DAY >= from * HOUR && wall % DAY < to * HOUR : [],
+    ),
     Object.entries({
       tomorrow: (wall: number) => midnight(wall) === today + DAY,
       "this week": (wall: number) => wall < nextMonday,
@@ -74,7 +89,8 @@ export function nextFew(slots: Span[], count: number): Span[] {
   const chosen: Span[] = [];
   for (const slot of slots) {
     const [last, before] = [chosen.at(-1), chosen.at(-2)];
-    const isApart = (!last || slot.start - last.start >= 3 * HOUR) && (!before || slot.start - before.start >= 12 * HOUR);
+    const isApart =
+      (!last || slot.start - last.start >= 3 * HOUR) && (!before || slot.start - before.start >= 12 * HOUR);
     if (isApart && chosen.length < count) chosen.push(slot);
   }
   const rest = slots.filter((slot) => !chosen.includes(slot)).slice(0, count - chosen.length);

@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { fitting, knownZone, nextFew, zoneIn } from "./wish.ts";
+
+test("a zone is found in a visitor's words, and only a real one is known", () => {
+  const cases = {
+    "some afternoon next week, I'm in Berlin": "Europe/Berlin",
+    "I'm in São Paulo": "America/Sao_Paulo",
+    "not London, new york": "America/New_York",
+    "3pm PST": "America/Los_Angeles",
+    "after Christmas, at the center": undefined,
+  };
+  for (const [wish, zone] of Object.entries(cases)) assert.equal(zoneIn(wish), zone, wish);
+  assert.deepEqual(["europe/BERLIN", "Asia/Kolkata", "+05:17", "secret", 3].map(knownZone), [
+    "Europe/Berlin",
+    "Asia/Kolkata",
+    undefined,
+    undefined,
+    undefined,
+  ]);
+});
+
+test("without a model, days and times of day are read in the visitor's zone", () => {
+  const now = Date.parse("2027-01-06T12:00Z");
+  const times = ["07T09", "07T19", "11T14", "11T19", "15T19", "18T19"];
+  const slots = times.map((time) => ({ start: Date.parse(`2027-01-${time}:00Z`) }));
+  const cases = {
+    "Good morning! Any time": times,
+    "some afternoon next week": ["11T19", "15T19"],
+    "tomorrow morning": ["07T09"],
+    "Monday, but not the morning": ["11T19", "18T19"],
+    Sunday: [],
+  };
+  for (const [wish, expected] of Object.entries(cases)) {
+    assert.deepEqual(
+      fitting(slots, wish, "America/New_York", now).map((slot) => times[slots.indexOf(slot)]),
+      expected,
+      wish,
+    );
+  }
+});
+
+test("the next few start with the very next, and are spread out", () => {
+  const hours = (list) =>
+    nextFew(
+      list.map((hour) => ({ start: hour * 3_600_000 })),
+      4,
+    ).map(({ start }) => start / 3_600_000);
+  assert.deepEqual(hours([9, 10, 12, 15, 33, 34, 36, 57]), [9, 12, 33, 36]);
+  assert.deepEqual(hours([9, 10]), [9, 10]);
+});

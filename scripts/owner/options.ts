@@ -1,0 +1,18 @@
+import type { Command } from "commander";
+import { type StackOptions, stackOptions } from "../stack/options.ts";
+
+export interface TargetOptions extends StackOptions {
+  demo?: boolean;
+  state?: string;
+}
+
+export const DEMO_STATE = ".doorman/demo";
+/** In the demo's state folder: how to reach its secretary. */
+export const DEMO_ACCESS_FILE = "secretary-access.json";
+
+/** For a command that works on a stack and on the demo. */
+export function targetOptions(command: Command): Command {
+  return stackOptions(command)
+    .option("--demo", "the running demo, instead of a stack")
+    .option("--state <DIR>", "the demo that keeps its state there");
+}

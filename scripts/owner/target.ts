@@ -1,0 +1,23 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { callSecretary } from "../../agent/secretary/owner/call.ts";
+import type { Command, Replies } from "../../agent/secretary/owner/route.ts";
+import { runOn } from "../stack/ssh.ts";
+import { openStack } from "../stack/stack.ts";
+import { DEMO_ACCESS_FILE, DEMO_STATE, type TargetOptions } from "./options.ts";
+
+export type AskSecretary = <C extends Command>(command: C) => Promise<Replies[C["command"]]>;
+
+const ON_OFFICE = "sudo -n node /opt/doorman/current/bin/owner.cjs /etc/doorman/secretary.json";
+
+/** The secretary of the stack, over SSH, or of the demo. */
+export async function reachSecretary(options: TargetOptions): Promise<AskSecretary> {
+  if (options.demo || options.state) {
+    const file = join(options.state ?? DEMO_STATE, DEMO_ACCESS_FILE);
+    if (!existsSync(file))
+      throw new Error(`No demo has run in ${options.state ?? DEMO_STATE}. Start one with \`npm start\`.`);
+    return (command) => callSecretary(JSON.parse(readFileSync(file, "utf8")), command);
+  }
+  const { logins } = await openStack(options);
+  return async (command) => JSON.parse(String(await runOn(logins.office, ON_OFFICE, JSON.stringify(command))));
+}
