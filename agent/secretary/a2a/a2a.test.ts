@@ -122,7 +122,7 @@ test("holds and messages are bounded, for a visitor and in all", async () => {
   ]) {
     for (let n = 0; n < each; n++) assert.equal((await ask(await kinds[kind](kind))).state, "COMPLETED");
     assert.equal((await ask(await kinds[kind](kind))).reason, "visitor_has_too_many");
-    let answer;
+    let answer = {};
     do answer = await ask(await kinds[kind](randomUUID()));
     while (answer.state === "COMPLETED");
     assert.deepEqual(

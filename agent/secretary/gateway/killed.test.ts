@@ -11,7 +11,7 @@ test("200 callers at once, who retry through kill -9 and cut streams, are never 
   model.script = async () => {
     const number = ++arrivals;
     // The API has the request, and bills it, but the secretary never learns what it cost.
-    if ([5, 30, 60].includes(number)) {
+    if ([5, 25, 40].includes(number)) {
       kills++;
       restarted = restarted.then(() => kill("secretary")).then(() => start("secretary"));
       await restarted;
@@ -25,7 +25,7 @@ test("200 callers at once, who retry through kill -9 and cut streams, are never 
     messages: [{ role: "user", content: "Hi" }],
   };
   const caller = async (_, visitor) => {
-    for (let status; status !== 402; ) {
+    for (let status = 0; status !== 402; ) {
       await restarted;
       const call = callOffice("/v1/messages", request, { "x-doorman-visitor": `v${visitor}` });
       status = await call.then((reply) => reply.text().then(() => reply.status)).catch(() => 0);

@@ -15,7 +15,7 @@ const saying =
   (pattern) =>
   ({ params }) =>
     pattern.test(params[1] ?? "");
-let owner;
+let owner = null;
 
 async function logIn() {
   await waitFor("both agents", 60, async () =>
