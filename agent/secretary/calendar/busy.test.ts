@@ -205,6 +205,7 @@ const refusals = {
   "30 February": [calendar(hour(":20270230T090000Z")), /DTSTART at line 4 has no valid date/],
   "no start": [calendar(event("UID:a")), /VEVENT at line 2 has no DTSTART/],
   "another calendar system": [calendar(hour(":20200301T090000Z", "RRULE:RSCALE=HEBREW;FREQ=YEARLY")), /unsupported/],
+  "endless parameters": [calendar(hour(`${";A=b".repeat(60)}:20270301T090000Z`)), /more than 50 parts/],
   "an event every second": [calendar(hour(":20200301T090000Z", "RRULE:FREQ=SECONDLY")), /limit is 2,000,000/],
 };
 for (const [name, [text, message]] of Object.entries(refusals))

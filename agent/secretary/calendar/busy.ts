@@ -26,8 +26,7 @@ export async function busyTime(texts: string[], range: Span, ownerZone: string):
       }
 
   for (const [key, entries] of series) {
-    effort.spend(5 * entries.length);
-    if (effort.tired) await effort.rest();
+    await effort.take(5 * entries.length);
     add(await busyInSeries(entries, context), typeof key === "string" ? key : undefined);
   }
   return busy;

@@ -106,7 +106,7 @@ export class Calendars {
   #startReading({ start, end }: Span): Reading {
     // Whole days, because the next caller's range starts from a later "now".
     const range = { start: midnight(start), end: midnight(end) + DAY };
-    const spans = Promise.all(this.#sources.map((source) => this.#busyIn(source, range))).then((all) => all.flat());
+    const spans = this.#readAll(range);
     const reading = { at: Date.now(), range, spans };
     spans.catch(() => {
       if (this.#last === reading) this.#last = undefined;
@@ -115,13 +115,18 @@ export class Calendars {
     return reading;
   }
 
-  async #busyIn(source: CalendarSource, range: Span): Promise<BusySpan[]> {
-    const { busyTime } = await import("./busy.ts");
-    try {
-      return await busyTime(await read(source, range), range, this.#ownerZone);
-    } catch (error) {
-      throw this.#failure(source, "read", error);
+  /** One source at a time, so that only one large calendar is in memory. */
+  async #readAll(range: Span): Promise<BusySpan[]> {
+    const spans: BusySpan[][] = [];
+    for (const source of this.#sources) {
+      const { busyTime } = await import("./busy.ts");
+      try {
+        spans.push(await busyTime(await read(source, range), range, this.#ownerZone));
+      } catch (error) {
+        throw this.#failure(source, "read", error);
+      }
     }
+    return spans.flat();
   }
 
   #failure(source: CalendarSource, action: string, error: unknown): CalendarError {

@@ -14,6 +14,8 @@ const NEEDED =
 /** Values stay text, because ical.js reads 30 February as March and an unknown zone as the host's. */
 const UNTYPED = { name: "untyped", value: {}, param: {}, property: {}, propertyGroups: false };
 const MAX_LINE = 500_000;
+/** ical.js takes quadratic time over a line's parameters. */
+const MAX_PARTS = 50;
 
 export class Component {
   readonly name: string;
@@ -67,6 +69,8 @@ async function* unfold(text: string, effort: Effort): AsyncGenerator<{ content: 
 
 function parseProperty(name: string, content: string, line: number): Property {
   if (content.length > MAX_LINE) throw invalid({ name, line }, `is longer than ${MAX_LINE} characters`);
+  if (content.split(";", MAX_PARTS + 1).length > MAX_PARTS)
+    throw invalid({ name, line }, `has more than ${MAX_PARTS} parts`);
   // Some writers leave a zone such as "(UTC+01:00) Amsterdam" unquoted, colon and all.
   const quoted = content.replace(/;TZID=([^";:]{0,40}[+-]\d\d?:\d\d[^";:]*)(?=[;:])/i, ';TZID="$1"');
   try {

@@ -20,6 +20,11 @@ export class Effort {
       );
   }
 
+  async take(steps: number): Promise<void> {
+    this.spend(steps);
+    if (this.tired) await this.rest();
+  }
+
   get tired(): boolean {
     return this.#steps - this.#restedAt >= 5000;
   }

@@ -163,6 +163,7 @@ export async function recurrences(
   effort: Effort,
 ): Promise<number[]> {
   const rule = withDefaults(parseRule(property), new Date(first));
+  await effort.take(5);
   const { until } = rule;
   const end = Math.min(window.end, (until?.wall ?? Infinity) + DAY);
   if (end < window.start) return [];

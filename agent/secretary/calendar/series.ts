@@ -18,10 +18,32 @@ export interface Context {
   effort: Effort;
 }
 
-interface Instance {
+interface Start {
   wall: number;
   clock: Clock;
+  length?: Length;
+}
+
+type Instance = Required<Start>;
+
+interface Master extends Entry {
+  first: Instance;
+  allDay: boolean;
+}
+
+/** Without an instant, a whole day. */
+interface Named {
+  wall: number;
+  instant?: number;
+}
+
+/** Each THISANDFUTURE override starts an era, whose instances move as it did and take its length and status. */
+interface Era {
+  from: number;
+  shift: number;
   length: Length;
+  clock: Clock;
+  busy: boolean;
 }
 
 /** More than two zones' clocks can differ by. */
@@ -105,85 +127,102 @@ function firstInstance({ event, calendar }: Entry, zones: Zones, floating?: Cloc
   return place(startOf(event), endOf(event), calendar, zones, floating);
 }
 
-/** The instances of a master that no override replaces. */
-async function expand(master: Entry, overrides: Entry[], { range, zones, effort }: Context): Promise<Span[]> {
-  const { event, calendar } = master;
-  const first = await firstInstance(master, zones);
-  const { clock } = first;
-  const allDay = startOf(event).kind === "date";
+/** The instance, or the whole day, that an EXDATE or a RECURRENCE-ID names, on the master's clock. */
+async function identify(time: Time, calendar: Component, master: Master, { zones, effort }: Context): Promise<Named> {
+  await effort.take(STEPS_FOR_AN_INSTANCE);
+  const { clock } = master.first;
+  const own = await zones.clockOf(time, calendar, clock);
+  const asWritten = own === clock || time.kind === "date" || (master.allDay && (own !== UTC || time.wall % DAY === 0));
+  const wall = asWritten ? time.wall : clock.wall(own.instant(time.wall));
+  return master.allDay || time.kind === "date" ? { wall: midnight(wall) } : { wall, instant: own.instant(time.wall) };
+}
 
-  /** The instance or the day that an EXDATE or a RECURRENCE-ID names, on the master's clock. */
-  const named = async (
-    time: Time,
-    source: Component,
-  ): Promise<{ wall: number; instant: number; wholeDay: boolean }> => {
-    effort.spend(STEPS_FOR_AN_INSTANCE);
-    if (effort.tired) await effort.rest();
-    const own = await zones.clockOf(time, source, clock);
-    const asWritten = own === clock || time.kind === "date" || (allDay && (own !== UTC || time.wall % DAY === 0));
-    const wall = asWritten ? time.wall : clock.wall(own.instant(time.wall));
-    if (allDay || time.kind === "date")
-      return { wall: midnight(wall), instant: clock.instant(midnight(wall)), wholeDay: true };
-    return { wall, instant: own.instant(time.wall), wholeDay: false };
-  };
+function replacedBy({ event, calendar }: Entry, master: Master, context: Context): Promise<Named> {
+  return identify(parseTime(event.required("RECURRENCE-ID")), calendar, master, context);
+}
 
-  const gone = { days: new Set<number>(), instants: new Set<number>() };
-  const remove = ({ wall, instant, wholeDay }: Awaited<ReturnType<typeof named>>): void => {
-    if (wholeDay) gone.days.add(wall);
-    else gone.instants.add(instant);
-  };
-  for (const property of event.all("EXDATE"))
-    for (const { start } of parseList(property)) remove(await named(start, calendar));
+/** Tells whether an instance is excluded or replaced. */
+async function removals(
+  master: Master,
+  overrides: Entry[],
+  context: Context,
+): Promise<(wall: number, instant: number) => boolean> {
+  const days = new Set<number>();
+  const instants = new Set<number>();
+  const remove = ({ wall, instant }: Named): unknown =>
+    instant === undefined ? days.add(wall) : instants.add(instant);
+  for (const property of master.event.all("EXDATE"))
+    for (const { start } of parseList(property)) remove(await identify(start, master.calendar, master, context));
+  for (const override of overrides) remove(await replacedBy(override, master, context));
+  return (wall, instant) => days.has(midnight(wall)) || instants.has(instant);
+}
 
-  // Each THISANDFUTURE override starts an era, whose instances move as it did and take its length and status.
-  const eras = [{ from: -Infinity, shift: 0, length: first.length, clock, busy: isBusy(event) }];
-  for (const override of overrides) {
-    const original = await named(parseTime(override.event.required("RECURRENCE-ID")), override.calendar);
-    remove(original);
-    if (!changesFuture(override.event)) continue;
-    const moved = await firstInstance(override, zones, clock);
-    const wall = moved.clock === UTC ? clock.wall(moved.wall) : moved.wall;
+/** In order, the master's own first. */
+async function erasOf(master: Master, overrides: Entry[], context: Context): Promise<Era[]> {
+  const { first } = master;
+  const eras = [{ from: -Infinity, shift: 0, length: first.length, clock: first.clock, busy: isBusy(master.event) }];
+  for (const override of overrides.filter(({ event }) => changesFuture(event))) {
+    const original = await replacedBy(override, master, context);
+    const from = original.instant === undefined ? atUsualTime(original.wall, master) : original.wall;
+    const moved = await firstInstance(override, context.zones, first.clock);
     eras.push({
-      from: original.wall,
-      shift: wall - original.wall - (original.wholeDay ? first.wall - midnight(first.wall) : 0),
+      from,
+      shift: (moved.clock === UTC ? first.clock.wall(moved.wall) : moved.wall) - from,
       length: endOf(override.event) ? moved.length : first.length,
-      clock: moved.clock === UTC ? clock : moved.clock,
+      clock: moved.clock === UTC ? first.clock : moved.clock,
       busy: isBusy(override.event),
     });
   }
-  eras.sort((a, b) => a.from - b.from);
+  return eras.sort((a, b) => a.from - b.from);
+}
 
-  const added: { wall: number; clock: Clock; length?: Length }[] = [{ wall: first.wall, clock }];
-  for (const property of event.all("RDATE"))
+function atUsualTime(day: number, { first }: Master): number {
+  return day + first.wall - midnight(first.wall);
+}
+
+/** DTSTART and each RDATE. */
+async function listedStarts(master: Master, { zones, effort }: Context): Promise<Start[]> {
+  const { wall, clock } = master.first;
+  const starts: Start[] = [{ wall, clock }];
+  for (const property of master.event.all("RDATE"))
     for (const { start, end } of parseList(property)) {
-      effort.spend(STEPS_FOR_AN_INSTANCE);
-      if (effort.tired) await effort.rest();
-      const placed = await place(start, end, calendar, zones, clock);
-      if (start.kind === "date") added.push({ wall: start.wall + first.wall - midnight(first.wall), clock });
-      else added.push({ ...placed, length: end && placed.length });
+      await effort.take(STEPS_FOR_AN_INSTANCE);
+      const placed = await place(start, end, master.calendar, zones, clock);
+      if (start.kind === "date") starts.push({ wall: atUsualTime(start.wall, master), clock });
+      else starts.push({ ...placed, length: end && placed.length });
     }
+  return starts;
+}
 
+async function ruledStarts(name: string, { event, first }: Master, window: Span, effort: Effort): Promise<Start[]> {
+  const { clock } = first;
+  const walls: number[][] = [];
+  for (const rule of event.all(name))
+    walls.push(await recurrences(rule, first.wall, window, (wall) => clock.instant(wall), effort));
+  return walls.flat().map((wall) => ({ wall, clock }));
+}
+
+/** The instances of a master that no override replaces. */
+async function expand(entry: Entry, overrides: Entry[], context: Context): Promise<Span[]> {
+  const { range, zones, effort } = context;
+  const master = { ...entry, first: await firstInstance(entry, zones), allDay: startOf(entry.event).kind === "date" };
+  const { clock } = master.first;
+  const isRemoved = await removals(master, overrides, context);
+  const listed = await listedStarts(master, context);
+  const eras = await erasOf(master, overrides, context);
   const spans: Span[] = [];
   for (const [index, era] of eras.entries()) {
     if (!era.busy) continue;
     const window = reach(range, roughly(era.length), era.shift);
-    const byRules = async (name: string): Promise<number[]> => {
-      const walls: number[][] = [];
-      for (const rule of event.all(name))
-        walls.push(await recurrences(rule, first.wall, window, (wall) => clock.instant(wall), effort));
-      return walls.flat();
-    };
-    const excluded = new Set(await byRules("EXRULE"));
-    const ruled: typeof added = (await byRules("RRULE")).map((wall) => ({ wall, clock }));
-    for (const instance of [...added, ...ruled]) {
-      effort.spend(STEPS_FOR_AN_INSTANCE);
-      if (effort.tired) await effort.rest();
-      const instant = instance.clock.instant(instance.wall);
-      const wall = instance.clock === clock ? instance.wall : clock.wall(instant);
-      if (wall < era.from || wall >= (eras[index + 1]?.from ?? Infinity)) continue;
-      if (gone.instants.has(instant) || gone.days.has(midnight(wall)) || excluded.has(wall)) continue;
-      const moved = index === 0 ? instance : { wall: wall + era.shift, clock: era.clock };
-      spans.push(spanOf({ ...moved, length: instance.length ?? era.length }));
+    const excluded = new Set((await ruledStarts("EXRULE", master, window, effort)).map(({ wall }) => wall));
+    for (const start of [...listed, ...(await ruledStarts("RRULE", master, window, effort))]) {
+      await effort.take(STEPS_FOR_AN_INSTANCE);
+      const instant = start.clock.instant(start.wall);
+      const wall = start.clock === clock ? start.wall : clock.wall(instant);
+      const inEra = era.from <= wall && wall < (eras[index + 1]?.from ?? Infinity);
+      if (!inEra || isRemoved(wall, instant) || excluded.has(wall)) continue;
+      const moved = index === 0 ? start : { wall: wall + era.shift, clock: era.clock };
+      spans.push(spanOf({ ...moved, length: start.length ?? era.length }));
     }
   }
   return spans;
@@ -232,7 +271,7 @@ export async function busyInFreeBusy({ event, calendar }: Entry, { zones, effort
   for (const property of event.all("FREEBUSY")) {
     if (property.parameters.fbtype?.toUpperCase() === "FREE") continue;
     for (const { start, end } of parseList(property)) {
-      effort.spend(STEPS_FOR_AN_INSTANCE);
+      await effort.take(STEPS_FOR_AN_INSTANCE);
       if (!end) throw invalid(property, "has a period with no end");
       spans.push(spanOf(await place(start, end, calendar, zones)));
     }
