@@ -6,7 +6,7 @@ set -euo pipefail
 cd "$ROOT"
 
 system_tools git:git ssh-keygen:openssh-client openssl:openssl curl:curl pgrep:procps shellcheck:shellcheck "${CHROMIUM:-chromium}:chromium"
-system_tools radicale:radicale # Debian leaves its service disabled.
+system_tools radicale:radicale radicale:python3-tz # Debian leaves the service disabled. Zone names need pytz.
 scripts/setup/ergo.sh >/dev/null
 # shellcheck source=scripts/setup/pulumi.sh
 . scripts/setup/pulumi.sh

@@ -12,6 +12,9 @@ const PROPERTIES = {
   "c:calendar-home-set": {},
   "c:supported-calendar-component-set": {},
 };
+const SHIFTED = {
+  "c:prop-filter": { _attributes: { name: "RECURRENCE-ID" }, "c:param-filter": { _attributes: { name: "RANGE" } } },
+};
 
 /** Nothing, if the address does not answer as WebDAV does. */
 async function ask(url: URL, method: string, depth: string, query: object, init: RequestInit) {
@@ -73,19 +76,27 @@ export async function findCalendars(url: URL, init: RequestInit): Promise<URL[] 
   return calendars.sort();
 }
 
+function eventsNear(range: Span, margin: number, filter: object = {}): object {
+  const stamp = (instant: number): string => new Date(instant).toISOString().replace(/[-:]|\.\d+/g, "");
+  const near = { _attributes: { start: stamp(range.start - margin), end: stamp(range.end + margin) } };
+  const events = { _attributes: { name: "VEVENT" }, "c:time-range": near, ...filter };
+  return {
+    "c:calendar-query": {
+      _attributes: NAMESPACES,
+      "d:prop": { "c:calendar-data": {} },
+      "c:filter": { "c:comp-filter": { _attributes: { name: "VCALENDAR" }, "c:comp-filter": events } },
+    },
+  };
+}
+
 /** One iCalendar text for each series that comes near the range. */
 export async function readEvents(calendar: URL, range: Span, init: RequestInit): Promise<string[]> {
-  const stamp = (instant: number): string => new Date(instant).toISOString().replace(/[-:]|\.\d+/g, "");
   // The server places all-day and floating events in a zone of its own choice.
-  const near = { _attributes: { start: stamp(range.start - 2 * DAY), end: stamp(range.end + 2 * DAY) } };
-  const events = { _attributes: { name: "VEVENT" }, "c:time-range": near };
-  const query = {
-    _attributes: NAMESPACES,
-    "d:prop": { "c:calendar-data": {} },
-    "c:filter": { "c:comp-filter": { _attributes: { name: "VCALENDAR" }, "c:comp-filter": events } },
-  };
-  const answers = await ask(calendar, "REPORT", "1", { "c:calendar-query": query }, init);
-  if (!answers) throw new CalendarError("the server refused to list its events");
+  const near = await ask(calendar, "REPORT", "1", eventsNear(range, 2 * DAY), init);
+  if (!near) throw new CalendarError("the server refused to list its events");
+  // Radicale overlooks instances that THISANDFUTURE moved into a range. Not every server has this filter.
+  const shifted = await ask(calendar, "REPORT", "1", eventsNear(range, 366 * DAY, SHIFTED), init);
+  const answers = [...near, ...(shifted ?? [])];
   return answers.flatMap(({ ok, href, props }) => {
     const data: unknown = props?.calendarData?._cdata ?? props?.calendarData;
     if (ok && typeof data === "string") return [data];

@@ -38,6 +38,16 @@ test("reads Radicale by its calendar, its account or its root, beside an ICS add
   }
 });
 
+test("finds a series that THISANDFUTURE moved past its own end", async () => {
+  const { source, put } = await serveRadicale();
+  const weekly = event("DTSTART:20270104T090000Z", "RRULE:FREQ=WEEKLY;COUNT=3");
+  await put(
+    "moved",
+    ics(weekly, event("RECURRENCE-ID;RANGE=THISANDFUTURE:20270111T090000Z", "DTSTART:20270302T090000Z")),
+  );
+  assert.deepEqual(await new Calendars([source], "UTC").busy(RANGE), [span("09T09:00", "09T10:00")]);
+});
+
 test("a booking written twice is one event, which is busy unless ignored", async () => {
   const { source, events } = await serveRadicale();
   const calendars = new Calendars([source], "UTC");
