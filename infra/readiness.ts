@@ -1,7 +1,7 @@
 /** What "ready" means, for `pulumi up` and the demo alike. None of it costs money. */
 import type { Socket } from "node:net";
 import WebSocket from "ws";
-import { LOBBY, SOCKET_PATH } from "../agent/contract/chat.ts";
+import { CHECK_QUESTION, LOBBY, SOCKET_PATH } from "../agent/contract/chat.ts";
 import type { GatewayAccess } from "../agent/contract/gateway.ts";
 import type { DoormanConfig } from "../agent/doorman/main.ts";
 import { visit } from "./ergo/session.ts";
@@ -23,7 +23,7 @@ export async function siteIsServed(site: string): Promise<void> {
 
 export function doormanAnswers(socket: Socket | WebSocket, nick: string): Promise<void> {
   return visit(socket, async (session) => {
-    const answer = await session.ask(nick, "Which languages, and how do I get in touch?", { free: true });
+    const answer = await session.ask(nick, CHECK_QUESTION, { free: true });
     // The first line only says that the model was not used.
     if (answer.length < 2) throw new Error(`${nick} said: ${answer.join(" ")}`);
     const names = await session.command(`JOIN ${LOBBY}`);

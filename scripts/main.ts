@@ -4,6 +4,7 @@ import { busyCommand } from "./busy/command.ts";
 import { demoCommand } from "./demo/command.ts";
 import { factsCommand, searchCommand } from "./inspect/commands.ts";
 import { bookingsCommand, forgetCommand } from "./owner/commands.ts";
+import { auditCommand, reportCommand } from "./report/commands.ts";
 
 // Every run loads these commands, so each imports what does its work only inside its action.
 const program = new Command("doorman")
@@ -13,6 +14,8 @@ const program = new Command("doorman")
   .addCommand(searchCommand)
   .addCommand(busyCommand)
   .addCommand(bookingsCommand)
+  .addCommand(reportCommand)
+  .addCommand(auditCommand)
   .addCommand(forgetCommand);
 
 try {

@@ -13,6 +13,8 @@ export const SOCKET_PATH = "/doorman-irc";
 export const HELLO_TAG = "+doorman/hello";
 /** On a question: asks for the answer from facts and search, which costs nothing. */
 export const NO_MODEL_TAG = "+doorman/no-model";
+/** Our own checks ask this, without the model. It is not recorded, so that they do not count as visitors. */
+export const CHECK_QUESTION = "Which languages, and how do I get in touch?";
 /** On a line of the greeting: its text is a question that the visitor might ask. */
 export const SUGGESTION_TAG = "+doorman/suggestion";
 /** On what a visitor says: their IANA time zone, in which times are then written for them. */

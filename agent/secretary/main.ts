@@ -1,6 +1,7 @@
 import { log } from "../contract/log.ts";
 import { start } from "../contract/start.ts";
 import type { IrcAccess } from "../irc/link.ts";
+import type { Endpoint } from "./activity/watch.ts";
 import type { CalendarSource } from "./calendar/calendars.ts";
 import type { CallRules } from "./calendar/slots.ts";
 import type { Upstream } from "./gateway/gateway.ts";
@@ -25,6 +26,8 @@ export interface SecretaryConfig {
   mail: MailAccess | undefined;
   dailyMails: number;
   replyCheckSeconds: number;
+  /** Where the certificates that can expire are served. */
+  certificates: Endpoint[];
   keepDays: number;
   database: string;
 }

@@ -5,6 +5,8 @@ import { A2A_PATH } from "../contract/hand-off.ts";
 import { explain, log } from "../contract/log.ts";
 import { RECORDS_PATH } from "../contract/records.ts";
 import { Link } from "../irc/link.ts";
+import { digests } from "./activity/digest.ts";
+import { Absences, watchCertificate } from "./activity/watch.ts";
 import { Calendars } from "./calendar/calendars.ts";
 import { Gateway } from "./gateway/gateway.ts";
 import { Ledger } from "./gateway/ledger.ts";
@@ -26,7 +28,8 @@ import { Register } from "./requests/register.ts";
 import { Retention } from "./retention.ts";
 import { openStore } from "./store.ts";
 
-const DAY_SECONDS = 86_400;
+const HOUR_SECONDS = 3600;
+const WATCH_SECONDS = 15;
 
 /** Now, and again after each pause. A failure, such as a full disk, must not end the process. */
 async function every(seconds: number, chore: () => unknown): Promise<void> {
@@ -70,8 +73,15 @@ export function openSecretary(config: SecretaryConfig): Server {
   const inbox = mail && new Inbox(store, mail, (reply) => decisions.takeReply(reply), mailTrouble);
   const retention = new Retention(store, outbox, config.keepDays);
   const edge = new EdgeRoute(parts);
+  const absences = new Absences(raise, report, performance.now());
 
-  void every(DAY_SECONDS / 24, () => retention.expire(new Date()));
+  void every(HOUR_SECONDS, () => retention.expire(new Date()));
+  void every(HOUR_SECONDS, () => {
+    for (const letter of digests(store, register.all(), config.caps.day, Date.now())) outbox?.post(letter);
+  });
+  void every(WATCH_SECONDS, () => absences.note(edge.doormanInLobby, performance.now()));
+  for (const endpoint of config.certificates)
+    void every(6 * HOUR_SECONDS, () => watchCertificate(endpoint, raise, Date.now()));
   void every(config.replyCheckSeconds, async () => {
     // A reply that came in time counts, even if the office was down until after the hold's end.
     if (register.awaitsReplies(Date.now())) await inbox?.check();
@@ -102,7 +112,7 @@ export function openSecretary(config: SecretaryConfig): Server {
         sendJson(response, 200, { inBackoffice: link.present, doormanInLobby: edge.doormanInLobby }),
     }),
     ...guarded(config.ownerToken, {
-      [`POST ${OWNER_PATH}`]: ownerRoute({ zone: rules.zone, register, decisions, retention }),
+      [`POST ${OWNER_PATH}`]: ownerRoute({ zone: rules.zone, store, ledger, edge, register, decisions, retention }),
     }),
   });
 }

@@ -6,6 +6,7 @@ import type { SecretaryConfig } from "../../agent/secretary/main.ts";
 import { accountsOf } from "../ergo/accounts.ts";
 import type { Keys } from "../keys.ts";
 import { mailAccess } from "../mail-settings.ts";
+import { PORTS } from "../ports.ts";
 import type { AgentSettings } from "../settings.ts";
 
 /** Where the agents find Ergo and each other. */
@@ -38,7 +39,7 @@ export function doormanConfig(
 }
 
 export function secretaryConfig(
-  settings: AgentSettings & { anthropicKey: string | undefined },
+  settings: AgentSettings & { anthropicKey: string | undefined; hostname?: string; ircHostname?: string },
   keys: Keys,
   wiring: Wiring,
   profile: Profile,
@@ -68,6 +69,10 @@ export function secretaryConfig(
     mail: mailAccess(settings, profile.contact.email),
     dailyMails: settings.dailyMails,
     replyCheckSeconds: settings.replyCheckSeconds,
+    certificates: [
+      ...(settings.hostname ? [{ host: settings.hostname, port: 443 }] : []),
+      ...(settings.ircHostname ? [{ host: settings.ircHostname, port: PORTS.ircTls }] : []),
+    ],
     keepDays: settings.keepDays,
     database,
   };

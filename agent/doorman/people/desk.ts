@@ -1,5 +1,6 @@
 import type { Line } from "irc-framework";
 import {
+  CHECK_QUESTION,
   HELLO_TAG,
   LINES_TAG,
   LOBBY,
@@ -132,7 +133,10 @@ export class Desk {
 
   #turn(conversation: Conversation, question: Question): Turn {
     const { visitor, inLobby, memory } = conversation;
-    const record: Turn["record"] = (happening) => this.#parts.journal.record(conversation.party, happening);
+    const record: Turn["record"] = (happening) => {
+      if (question.useModel || question.text !== CHECK_QUESTION)
+        this.#parts.journal.record(conversation.party, happening);
+    };
     return {
       question: question.text,
       useModel: question.useModel,

@@ -13,11 +13,11 @@ const VISITOR_SHARES = 5;
 /** Every call is charged its worst case before it is made, and refunded once its real cost is known. Days are UTC. */
 export class Ledger {
   #store: Store;
-  #caps: Caps;
+  readonly caps: Caps;
 
   constructor(store: Store, caps: Caps) {
     this.#store = store;
-    this.#caps = caps;
+    this.caps = caps;
   }
 
   /** What is spent or reserved against each cap. */
@@ -26,7 +26,7 @@ export class Ledger {
     return (["day", "month"] as const).map((period) => {
       const name = period === "day" ? day : day.slice(0, 7);
       const spent = this.#value<Nanos>("SELECT coalesce(sum(spent_nanos), 0) FROM days WHERE day >= ?", name);
-      return { period, name, spent, cap: this.#caps[period] };
+      return { period, name, spent, cap: this.caps[period] };
     });
   }
 
@@ -41,7 +41,7 @@ export class Ledger {
         day,
         visitor,
       );
-      if ((theirs + amount) * VISITOR_SHARES > this.#caps.day) return "visitor_budget_spent";
+      if ((theirs + amount) * VISITOR_SHARES > this.caps.day) return "visitor_budget_spent";
       this.#charge(day, amount);
       const insert = "INSERT INTO calls (at, day, visitor, model, reserved_nanos) VALUES (?, ?, ?, ?, ?)";
       return Number(this.#store.prepare(insert).run(at, day, visitor, model, amount).lastInsertRowid);

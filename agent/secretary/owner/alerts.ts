@@ -12,6 +12,8 @@ const PHRASES = {
   model_retired: "The model's API does not know one of our models. It may be retired: set its successor.",
   calendar_unreadable: "A calendar cannot be read, so no call can be offered or approved.",
   calendar_unwritable: "A call could not be written to the calendar.",
+  doorman_away: "The doorman has been away for five minutes.",
+  certificate_expiring: "A certificate is close to its end, and has not been renewed.",
   mail_trouble: "There is trouble with mail.",
   records_dropped: "The edge has sent a whole day's allowance of records. The rest of today's are dropped.",
 };

@@ -1,0 +1,46 @@
+import { clip, printable } from "../../irc/text.ts";
+import { dollars, type Nanos } from "../gateway/prices.ts";
+import type { Letter } from "../mail/letter.ts";
+import type { Request } from "../requests/register.ts";
+import type { Store } from "../store.ts";
+import { activity, dayOf } from "./activity.ts";
+
+const DAY_MS = 86_400_000;
+/** An office that was down still sends the digests that it missed, if they are not too old to matter. */
+const CATCH_UP_DAYS = [3, 2, 1];
+const LISTED = 10;
+
+function section(heading: string, lines: string[]): string[] {
+  return lines.length > 0
+    ? ["", heading, ...lines.slice(0, LISTED).map((line) => `| ${clip(printable(line), 200)}`)]
+    : [];
+}
+
+/** A letter for each recent UTC day on which something happened. The outbox sends each key once. */
+export function digests(store: Store, requests: Request[], cap: Nanos, now: number): Letter[] {
+  return CATCH_UP_DAYS.flatMap((ago): Letter[] => {
+    const day = dayOf(now - ago * DAY_MS);
+    const { days, visitors, conversations, unanswered, withheld, transcripts } = activity(store, now - ago * DAY_MS, 1);
+    const { spent = 0, questions = 0 } = days[0] ?? {};
+    const filed = requests.filter(({ createdAt }) => dayOf(createdAt) === day);
+    if (spent + questions + filed.length === 0) return [];
+    const text = [
+      `Visitors: ${visitors}. Conversations: ${conversations}. Questions: ${questions}.`,
+      `Spent: ${dollars(spent)} of ${dollars(cap)}. Lines withheld: ${withheld.count}.`,
+      ...section(
+        "Requests:",
+        filed.map(({ id, state, name }) => `${id}, ${state}: ${name}`),
+      ),
+      ...section(
+        "Conversations began with:",
+        transcripts.map(([first]) => first?.text ?? ""),
+      ),
+      ...section(
+        `Questions without an answer: ${unanswered.count}`,
+        unanswered.latest.map(({ text }) => text),
+      ),
+      "\nFor all of it, run: doorman report\n",
+    ].join("\n");
+    return [{ key: `digest ${day}`, to: "owner", subject: `Doorman: the digest for ${day}`, text }];
+  });
+}
