@@ -16,7 +16,17 @@ const secrets = {
   anthropicKey: "sk-ant-example-example",
   rootSecret: "correct horse battery staple, twice over",
 };
-const config = Object.entries({ ...secrets, hostname: "ada.example.test", profile: ".", sshPort: "2200" });
+const calendar = { url: "https://example.test/dav/", username: "ada@example.test", password: "open sesame" };
+const ADMIN_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5 ada@example.test";
+const config = Object.entries({
+  ...secrets,
+  calendars: JSON.stringify([calendar]),
+  privateNotes: "no",
+  adminSshKeys: ADMIN_KEY,
+  hostname: "ada.example.test",
+  profile: ".",
+  sshPort: "2200",
+});
 const deployment = deploymentOf(Object.fromEntries(config.map(([k, v]) => [`doorman:${k}`, v])), "doorman", "prod");
 const { edge, office } = deployment.keys.ssh;
 const [EDGE, OFFICE] = ["tag:doorman-prod-edge", "tag:doorman-prod-office"];
@@ -114,13 +124,15 @@ const EXAMPLES = {
   },
   "no-secret-in-user-data": {
     passes: {
-      "its host key and public keys": holding(`${edge.deploy.publicKey} ada@example.test`),
+      "its host key and public keys": holding(`${edge.deploy.publicKey}\n${ADMIN_KEY}`),
+      "a word that is also a short secret": holding("no"),
       "long names": holding("diffie-hellman-group-exchange-sha256 /etc/systemd/system/doorman-metadata.service"),
     },
     fails: {
       ...Object.fromEntries(
         Object.entries(secrets).map(([name, value]) => [name, [holding(`A=${value}`), new RegExp(name)]]),
       ),
+      "a part of a secret setting": [holding(calendar.password), /calendars/],
       "a secret in a comment": [server({ comment: secrets.anthropicKey }), /anthropicKey/],
       "a secret in base64": [holding(btoa(secrets.rootSecret)), /looks like a key/],
       "a derived token": [holding(deployment.keys.edgeToken), /looks like a key/],

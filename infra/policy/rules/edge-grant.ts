@@ -62,7 +62,8 @@ export const edgeGrant: Rule = {
       const policy = readPolicy(props.acl);
       if (!policy.acls && !policy.grants) return ["The tailnet's policy has no rules, which allows everything."];
       const edge = `tag:${settings.name}-edge`;
-      const allowed = { src: [edge], dst: [`tag:${settings.name}-office`], ip: ["tcp:8787"] };
+      const ownMachine = "officeTailnetAddress" in settings ? settings.officeTailnetAddress : undefined;
+      const allowed = { src: [edge], dst: [ownMachine ?? `tag:${settings.name}-office`], ip: ["tcp:8787"] };
       return (["acls", "grants"] as const).flatMap((section) =>
         (policy[section] ?? []).flatMap((entry, index) =>
           includesEdge(entry.src ?? entry.users ?? [], edge, policy) && !isDeepStrictEqual(entry, allowed)

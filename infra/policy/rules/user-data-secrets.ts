@@ -3,6 +3,7 @@ import type { Deployment } from "../deployment.ts";
 import { cloudConfig } from "../payload.ts";
 import { type Rule, SERVER } from "../rule.ts";
 
+const SHORTEST_SECRET = 8;
 const PUBLIC_KEY = /\b(ssh|ecdsa|sk)-[\w@.-]+ AAAA[\w+/=]+/g;
 
 /** Every key and value in a parsed document, which undoes YAML's escapes and folding. */
@@ -15,14 +16,21 @@ function looksLikeKey(word: string): boolean {
   return /[a-z\d]{32}/i.test(word) || [/\d/, /[a-z]/, /[A-Z]/].every((kind) => kind.test(word));
 }
 
-function secretsIn(text: string, { settings }: Deployment): string[] {
+/** A secret setting may be a list of addresses and logins, or empty, or short enough to occur by chance. */
+function holds(text: string, secret: unknown): boolean {
+  if (typeof secret === "string") return secret.length >= SHORTEST_SECRET && text.includes(secret.trim());
+  return Object.values(secret ?? {}).some((part) => holds(text, part));
+}
+
+function secretsIn(all: string, { settings }: Deployment): string[] {
+  // The comment on an owner's key is often their mail address, and so also a calendar's user name.
+  const text = settings.adminSshKeys.reduce((rest, key) => rest.replaceAll(key, ""), all);
   const named = Object.entries(settings)
-    .filter(([key, value]) => SECRET_SETTINGS.includes(key) && typeof value === "string" && text.includes(value))
+    .filter(([key, value]) => SECRET_SETTINGS.includes(key) && holds(text, value))
     .map(([key]) => `the setting ${key}`);
   if (named.length > 0) return named;
   if (/PRIVATE KEY-----/.test(text)) return ["a private key besides its host key"];
-  const withoutOwnersKeys = settings.adminSshKeys.reduce((rest, key) => rest.replaceAll(key, ""), text);
-  const words = withoutOwnersKeys.replace(PUBLIC_KEY, "").match(/[\w+/-]{32,}/g) ?? [];
+  const words = text.replace(PUBLIC_KEY, "").match(/[\w+/-]{32,}/g) ?? [];
   return words.some(looksLikeKey) ? ["something that looks like a key or a token"] : [];
 }
 
