@@ -6,7 +6,9 @@ set -euo pipefail
 cd "$ROOT"
 
 system_tools git:git ssh-keygen:openssh-client openssl:openssl curl:curl pgrep:procps shellcheck:shellcheck "${CHROMIUM:-chromium}:chromium"
+system_tools radicale:radicale radicale:python3-tz # Debian leaves the service disabled. Zone names need pytz.
 scripts/setup/ergo.sh >/dev/null
+scripts/setup/mail-servers.sh
 # shellcheck source=scripts/setup/pulumi.sh
 . scripts/setup/pulumi.sh
 PATH=$ROOT/node_modules/.bin:$PATH
@@ -20,6 +22,9 @@ if [ $# -eq 0 ]; then
   say "Shell scripts"
   find .ci cloud-init infra rehearsal scripts -type f \( -name '*.sh' -o -name run -o -name doorman -o -name doorman-harden \) \
     -exec shellcheck --external-sources {} +
+  say "Workflows"
+  scripts/setup/actionlint.sh
+  actionlint .github/workflows/*.yml
   set -- '{agent,infra,rehearsal,scripts,web}/**/*.test.ts'
 fi
 exec node --test --test-reporter=spec --test-concurrency=2 --test-timeout=540000 "$@"
