@@ -1,0 +1,65 @@
+/** Turns a line into text, links, and references that open the lines which they cite. */
+import { make } from "./dom.ts";
+
+/** Each reference's permalink, or "" if it has none. */
+export type Cites = Record<string, string>;
+export type FetchLines = (reference: string) => Promise<string | undefined>;
+
+const ADDRESS = /(https?:\/\/[^\s<>"]*[^\s<>".,;:!?)']|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,})/i;
+const WORD = /([^\s([`"'*:]+:\d+(?:-\d+)?)/;
+
+function anchor(href: string, text: string): HTMLAnchorElement {
+  return make("a", { href, target: "_blank", rel: "noopener nofollow" }, text);
+}
+
+function isWeb(address: string): boolean {
+  return /^https?:\/\//i.test(address);
+}
+
+function listing(reference: string, code: string | undefined): HTMLElement {
+  if (code === undefined) return make("p", {}, "These lines cannot be shown here just now.");
+  const [first = 1, last = first] = (reference.split(":").at(-1) ?? "").split("-").map(Number);
+  const lines = code.split("\n");
+  const rows = lines.map((line, index) => make("span", {}, make("i", { ariaHidden: "true" }, `${first + index}`), line));
+  if (first + lines.length <= last) rows.push(make("span", {}, make("i", {}, "…"), `and on to line ${last}`));
+  return make("pre", { tabIndex: 0 }, make("code", {}, ...rows));
+}
+
+function referenceLink(reference: string, permalink: string, fetchLines: FetchLines | undefined): Node | string {
+  const outward = (text: string): HTMLElement | undefined => (isWeb(permalink) ? anchor(permalink, text) : undefined);
+  if (!fetchLines) return outward(reference) ?? reference;
+  const link = outward(reference) ?? make("button", { type: "button" }, reference);
+  let figure: HTMLElement | undefined;
+  link.className = "reference";
+  link.ariaExpanded = "false";
+  link.onclick = async (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    figure?.remove();
+    const caption = make("figcaption", {}, make("span", {}, reference), outward("Open the file") ?? "");
+    const opened = figure ? undefined : make("figure", {}, caption);
+    figure = opened;
+    link.ariaExpanded = `${Boolean(opened)}`;
+    if (!opened) return;
+    link.closest("p")?.after(opened);
+    opened.append(listing(reference, await fetchLines(reference)));
+    opened.scrollIntoView({ block: "nearest" });
+  };
+  return link;
+}
+
+/** Only http(s) and mail addresses become links. A permalink is folded into its reference. */
+export function richText(text: string, cites: Cites = {}, fetchLines?: FetchLines): (Node | string)[] {
+  const permalinks = Object.values(cites).filter(Boolean);
+  const words = text.split(" ").filter((word) => !permalinks.includes(word));
+  return words
+    .join(" ")
+    .split(ADDRESS)
+    .flatMap((part, index) => {
+      if (index % 2) return [anchor(isWeb(part) ? part : `mailto:${part}`, part)];
+      return part
+        .split(WORD)
+        .map((word) => (Object.hasOwn(cites, word) ? referenceLink(word, `${cites[word]}`, fetchLines) : word));
+    })
+    .filter(Boolean);
+}
