@@ -6,8 +6,10 @@ import { Mistakes } from "../agent/profile/mistakes.ts";
 import type { Profile, Repository } from "../agent/profile/profile.ts";
 import { readProfile } from "../agent/profile/read.ts";
 import { LIST_PRICES } from "../agent/secretary/prices.ts";
+import type { Files } from "./files.ts";
 import { deriveKeys, type Keys } from "./keys.ts";
 import { RESERVED_NICKS, Settings } from "./settings.ts";
+import { readOwnSite } from "./site/own-site.ts";
 
 /** All that can be known, and checked, without asking a cloud. */
 export interface Plan {
@@ -17,6 +19,7 @@ export interface Plan {
   repositories: (Repository & { snapshot?: Snapshot })[];
   /** The profile's GitHub user. */
   github?: string | undefined;
+  ownSite?: Files | undefined;
   projectFolder: string;
 }
 
@@ -109,10 +112,11 @@ export async function makePlan(given: Record<string, unknown>, stack: Stack): Pr
   const read = readSettings(given, stack, mistakes);
   mistakes.push(...conflicts(read));
   const owner = read.profile ? await readOwner(resolve(stack.projectFolder, read.profile), mistakes) : undefined;
+  const ownSite = readOwnSite(read.site, stack.projectFolder, mistakes);
   if (!owner || mistakes.length > 0) {
     throw new Mistakes("Nothing was changed. Put these right with `pulumi config set`, or in the profile:", mistakes);
   }
   const settings = withDefaults(read, stack);
   const keys = deriveKeys(settings.rootSecret, settings.edgeGeneration);
-  return { settings, keys, ...owner, projectFolder: stack.projectFolder };
+  return { settings, keys, ...owner, ownSite, projectFolder: stack.projectFolder };
 }

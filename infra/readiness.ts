@@ -16,7 +16,11 @@ export function chatSocket(site: string, options: WebSocket.ClientOptions = {}, 
 }
 
 export async function siteIsServed(site: string): Promise<void> {
-  const response = await fetch(site, { headers: HEADERS, signal: AbortSignal.timeout(REQUEST_DEADLINE_MS) });
+  // The home page may be the owner's own.
+  const response = await fetch(`${site}/embed/`, {
+    headers: HEADERS,
+    signal: AbortSignal.timeout(REQUEST_DEADLINE_MS),
+  });
   if (!(await response.text()).includes("data-doorman"))
     throw new Error(`${site} answered ${response.status}, without our page.`);
 }
@@ -28,7 +32,12 @@ export function doormanAnswers(socket: Socket | WebSocket, nick: string): Promis
     if (answer.length < 2) throw new Error(`${nick} said: ${answer.join(" ")}`);
     const names = await session.command(`JOIN ${LOBBY}`);
     const present = names.some(
-      ({ command, params }) => command === "353" && params.at(-1)?.split(" ").includes(`+${nick}`),
+      ({ command, params }) =>
+        command === "353" &&
+        params
+          .at(-1)
+          ?.split(" ")
+          .some((name) => [`+${nick}`, `%${nick}`].includes(name)),
     );
     if (!present) throw new Error(`${nick} is not in ${LOBBY}.`);
   });

@@ -5,6 +5,7 @@ import { SECRETARY_NICK } from "../agent/contract/chat.ts";
 import { STEWARD_NICK } from "./ergo/accounts.ts";
 import { PORTS } from "./ports.ts";
 import { flag, json, number, text, url, whole } from "./setting-types.ts";
+import { SiteSettings } from "./site-settings.ts";
 
 const nick = text.regex(/^[a-z][\w-]{0,19}$/i, "must be a letter, then up to 19 letters, digits, - or _");
 const slug = text.toLowerCase().regex(/^[a-z][a-z\d]*$/, "must be a Hetzner name, such as cx23 or fsn1");
@@ -44,6 +45,7 @@ export const AgentSettings = z.strictObject({
   monthlyCap: dollars.default(30).describe("The same for a calendar month."),
   modelUrl: url.default("https://api.anthropic.com").describe("The Messages API that the secretary calls."),
   githubApiUrl: url.default("https://api.github.com").describe("GitHub's API, which lists a user's repositories."),
+  ...SiteSettings.shape,
 });
 
 export const Settings = z.strictObject({

@@ -12,14 +12,14 @@ export function launchBrowser(): Promise<Browser> {
 
 /** Does what a visitor does: types `irc`, waits for the greeting, and asks. Gives the doorman's answer. */
 export async function askInBrowser(page: Page, question: string): Promise<string> {
-  const type = async (text: string): Promise<void> => {
-    await page.getByRole("textbox").fill(text);
+  const type = async (name: string, text: string): Promise<void> => {
+    await page.getByRole("textbox", { name }).fill(text);
     await page.keyboard.press("Enter");
   };
-  await type("irc");
+  await type("Command", "irc");
   await page.getByRole("log").getByRole("button", { name: "How do I get in touch?" }).waitFor();
-  await type(question);
-  const answer = page.locator("#log .visitor ~ .doorman");
+  await type("Question", question);
+  const answer = page.locator("#private .visitor ~ .doorman p");
   await answer.first().waitFor();
   await page.locator("#status:empty").waitFor({ state: "attached" });
   return (await answer.allInnerTexts()).join("\n");

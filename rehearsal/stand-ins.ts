@@ -56,6 +56,8 @@ export async function startStandIns(folder: string, hardware: Hardware, shell: S
       anthropicKey: API_KEY,
       rootSecret: "rehearsal-rootSecretCanary-0123456789",
       narrowTailnetWildcard: "true",
+      // Its upstream is not among the stand-ins.
+      gamja: "false",
       tailscaleApiUrl: `http://127.0.0.1:${await listen(api, 0)}`,
     },
     close() {

@@ -5,7 +5,8 @@ set -euo pipefail
 . "$(dirname "$0")/setup/node.sh"
 cd "$ROOT"
 
-system_tools git:git ssh-keygen:openssh-client openssl:openssl curl:curl pgrep:procps shellcheck:shellcheck "${CHROMIUM:-chromium}:chromium"
+system_tools git:git ssh-keygen:openssh-client openssl:openssl curl:curl pgrep:procps shellcheck:shellcheck \
+  nginx:nginx irssi:irssi tmux:tmux "${CHROMIUM:-chromium}:chromium"
 scripts/setup/ergo.sh >/dev/null
 # shellcheck source=scripts/setup/pulumi.sh
 . scripts/setup/pulumi.sh

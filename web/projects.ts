@@ -14,7 +14,9 @@ function languageBar({ languages }: Facts): Content {
   // Drawn in SVG, because the Content-Security-Policy allows no style attribute.
   const parts = shown.map(({ percent }, at) => html`<rect x="${startOf(at)}%" width="${percent}%" height="100%"/>`);
   const names = shown.map(({ name, percent }) => html`<li>${name} <span>${Math.round(percent)}%</span></li>`);
-  return shown.length > 0 && html`<svg class="bar" aria-hidden="true">${parts}</svg><ul class="languages">${names}</ul>`;
+  return (
+    shown.length > 0 && html`<svg class="bar" aria-hidden="true">${parts}</svg><ul class="languages">${names}</ul>`
+  );
 }
 
 function figures({ tests, ci, licences, committedOn }: Facts): Html {
@@ -38,7 +40,9 @@ export function renderProjects(projects: Project[], mirrors: Mirror[]): Html {
     mirrors.find(({ webUrl }) => webUrl && webUrl === url?.replace(/\/$/, "")) ??
     mirrors.find((mirror) => mirror.name.toLowerCase() === name.toLowerCase());
   const described = projects.map(mirrorOf);
-  const others = mirrors.filter((mirror) => !described.includes(mirror)).slice(0, Math.max(0, LISTED - projects.length));
+  const others = mirrors
+    .filter((mirror) => !described.includes(mirror))
+    .slice(0, Math.max(0, LISTED - projects.length));
   const cards = [
     ...projects.map((project, index) => card(project, described[index])),
     ...others.map((mirror) => card({ name: mirror.name, summary: mirror.description ?? "" }, mirror)),

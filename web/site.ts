@@ -42,7 +42,9 @@ function about({ notes, headline }: Profile): Html[] {
     .split(/\n\s*\n|\n(?=\s*[-*+] )/)
     .map((paragraph) => clip(plain(paragraph.replace(/\s+/g, " ")), ABOUT_CHARACTERS))
     .filter(Boolean);
-  return (paragraphs.length > 0 ? paragraphs.slice(0, ABOUT_PARAGRAPHS) : [headline]).map((text) => html`<p>${text}</p>`);
+  return (paragraphs.length > 0 ? paragraphs.slice(0, ABOUT_PARAGRAPHS) : [headline]).map(
+    (text) => html`<p>${text}</p>`,
+  );
 }
 
 function contact({ contact: { email, phone, links } }: Profile): Html {
@@ -79,7 +81,9 @@ function home(profile: Profile, { url, live }: Front): Html {
     ABOUT: about(profile),
     PROJECTS: projects(profile),
     CONTACT: contact(profile),
-    CLIENTS: live ? clients(live) : html`<footer>The doorman has retired. Please use the contact details above.</footer>`,
+    CLIENTS: live
+      ? clients(live)
+      : html`<footer>The doorman has retired. Please use the contact details above.</footer>`,
   });
 }
 

@@ -10,6 +10,7 @@ import { shipped } from "../files.ts";
 import type { Plan } from "../plan.ts";
 import { PORTS } from "../ports.ts";
 import type { Settings } from "../settings.ts";
+import { PROJECTS_FILE } from "../site/nginx.ts";
 import type { Box } from "./box.ts";
 import { unit } from "./units.ts";
 
@@ -53,7 +54,7 @@ export async function installIrc(
       "accounts.json": JSON.stringify(accountsOf(settings, keys)),
     };
   });
-  const values = { IRC_NAME: settings.ircHostname, ACME_DIRECTORY: settings.acmeDirectory };
+  const values = { IRC_NAME: settings.ircHostname, LOBBY: settings.lobby, ACME_DIRECTORY: settings.acmeDirectory };
   return edge.step("irc", { values, files, dependsOn });
 }
 
@@ -64,6 +65,7 @@ export async function installDoorman(
   dependsOn: pulumi.Resource[],
 ): Promise<remote.Command> {
   const release = await doormanRelease();
+  release["bin/projects.cjs"] = await bundle("web/projects-main.ts");
   const mirror: MirrorConfig = {
     repositories: [],
     github: { apiUrl: settings.githubApiUrl, user: github },
@@ -79,9 +81,9 @@ export async function installDoorman(
   const { id, copy } = edge.upload(release);
   const files = wiring.apply((wiring) => ({
     "doorman.json": JSON.stringify(doormanConfig(settings, keys, wiring, profile, { mirrors: MIRRORS, spool: SPOOL })),
-    "mirror.json": JSON.stringify(mirror),
+    "mirror.json": JSON.stringify({ ...mirror, projects: profile.projects }),
     "doorman.service": unit("doorman.service", { OFFICE_ADDRESS: wiring.officeAddress }),
-    "doorman-mirror.service": unit("doorman-mirror.service"),
+    "doorman-mirror.service": unit("doorman-mirror.service", { PROJECTS_FILE }),
     "doorman-mirror.timer": unit("doorman-mirror.timer"),
   }));
   const step = edge.step("doorman", { values: { RELEASE: id }, files, dependsOn: [copy, ...dependsOn] });

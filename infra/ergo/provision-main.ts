@@ -3,4 +3,4 @@ import { PORTS } from "../ports.ts";
 import type { Accounts } from "./accounts.ts";
 import { provision } from "./provision.ts";
 
-start((accounts: Accounts) => provision(PORTS.irc, accounts));
+start((accounts: Accounts) => provision(PORTS.irc, accounts, process.argv[2] === "quiet"));

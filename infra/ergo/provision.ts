@@ -3,8 +3,28 @@ import { BACKOFFICE, LOBBY } from "../../agent/contract/chat.ts";
 import type { Accounts } from "./accounts.ts";
 import { visit } from "./session.ts";
 
+interface Channel {
+  channel: string;
+  modes: string;
+  topic: string;
+  grants: string[];
+}
+
+const WHAT = "The front door of a developer's portfolio.";
+
+function open(doorman: string): Channel {
+  const topic = `${WHAT} This channel is public: all who are here can read it. Start a line with "${doorman}:" to ask the AI doorman.`;
+  return { channel: LOBBY, modes: `+ntC-uUh ${doorman}`, topic, grants: [`+v ${doorman}`] };
+}
+
+/** +u hides who is there. +U passes what visitors say only to half-operators and above. */
+function quiet(doorman: string): Channel {
+  const topic = `${WHAT} This channel is public, but quiet today: visitors do not see each other. Ask here, and the AI doorman answers in private.`;
+  return { channel: LOBBY, modes: "+ntCuU", topic, grants: [`+h ${doorman}`] };
+}
+
 /** Registers the accounts and the two channels, which Ergo can only be told over IRC. Safe to repeat. */
-export function provision(port: number, accounts: Accounts): Promise<void> {
+export function provision(port: number, accounts: Accounts, quietLobby = false): Promise<void> {
   const { steward, owner, doorman, secretary } = accounts;
   return visit(connect(port, "127.0.0.1"), async (session) => {
     const step = async (what: string, success: RegExp, ...lines: string[]): Promise<void> => {
@@ -18,10 +38,15 @@ export function provision(port: number, accounts: Accounts): Promise<void> {
     await step("log the steward in", /now logged in/, `NS IDENTIFY ${steward.nick} ${steward.password}`);
 
     const channels = [
-      [LOBBY, "+ntC", `This channel is public. Start a line with "${doorman.nick}:" to ask the AI doorman.`, [doorman]],
-      [BACKOFFICE, "+ntCis", "The agents report here.", [doorman, secretary]],
-    ] as const;
-    for (const [channel, modes, topic, agents] of channels) {
+      quietLobby ? quiet(doorman.nick) : open(doorman.nick),
+      {
+        channel: BACKOFFICE,
+        modes: "+ntCis",
+        topic: "The agents report here.",
+        grants: [doorman, secretary].map(({ nick }) => `+v ${nick}`),
+      },
+    ];
+    for (const { channel, modes, topic, grants } of channels) {
       await step(
         `register ${channel}`,
         /successfully registered|already registered/,
@@ -30,7 +55,7 @@ export function provision(port: number, accounts: Accounts): Promise<void> {
       );
       await step(`set up ${channel}`, /^TOPIC /m, `MODE ${channel} ${modes}`, `TOPIC ${channel} :${topic}`);
       // A standing mode is also what admits an account to an invite-only channel.
-      for (const grant of [`+o ${owner.nick}`, ...agents.map(({ nick }) => `+v ${nick}`)]) {
+      for (const grant of [`+o ${owner.nick}`, ...grants]) {
         await step(`grant ${grant} in ${channel}`, /Successfully set|No changes/, `CS AMODE ${channel} ${grant}`);
       }
     }

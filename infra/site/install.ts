@@ -1,33 +1,32 @@
+import { resolve } from "node:path";
 import type { remote } from "@pulumi/command";
-import type * as pulumi from "@pulumi/pulumi";
-import { SOCKET_PATH } from "../../agent/contract/chat.ts";
-import { SITE_HEADERS } from "../../web/headers.ts";
-import { renderSite } from "../../web/site.ts";
+import * as pulumi from "@pulumi/pulumi";
 import type { Box } from "../boxes/box.ts";
-import { shipped, under } from "../files.ts";
+import { shipped } from "../files.ts";
 import type { Plan } from "../plan.ts";
 import { PORTS } from "../ports.ts";
 import type { Found } from "../survey.ts";
+import { assembleSite } from "./assemble.ts";
+import { getGamja } from "./gamja.ts";
+import { renderNginx } from "./nginx.ts";
+import { packSite } from "./release.ts";
 
 export async function installSite(
   edge: Box,
-  { settings, profile }: Plan,
+  { settings, profile, ownSite, projectFolder }: Plan,
   { zone }: Found,
   certificate: pulumi.Output<string>,
   dependsOn: pulumi.Resource[],
 ): Promise<remote.Command> {
+  const { hostname, ircHostname } = settings;
+  const gamja = await getGamja(settings, projectFolder, resolve(projectFolder, ".doorman/gamja"), pulumi.log.warn);
+  const addresses = { url: `https://${hostname}`, ircAddress: `${ircHostname}:${PORTS.ircTls} (TLS)` };
+  const site = await assembleSite(settings, { profile, ...addresses, ownSite, gamja });
+  const { id, copy } = edge.upload(packSite(site), "site-release");
   const files = {
-    ...under("www/live", await renderSite(profile, settings.nick)),
-    ...under("www/retired", await renderSite(profile, undefined)),
+    ...renderNginx(site, hostname, zone.ranges),
     "origin.pem": certificate,
-    "site.conf": shipped("infra/boxes/nginx/site.conf", {
-      SITE_NAME: settings.hostname,
-      CLOUDFLARE: zone.ranges.map((range) => `set_real_ip_from ${range};`).join("\n  "),
-      HEADERS: Object.entries(SITE_HEADERS)
-        .map(([name, value]) => `add_header ${name} "${value}" always;`)
-        .join("\n  "),
-    }),
-    "chat.conf": shipped("infra/boxes/nginx/chat.conf", { SOCKET_PATH, SOCKET_PORT: PORTS.socket }),
+    "lay-out-site.sh": shipped("infra/boxes/steps/lay-out-site.sh"),
   };
-  return edge.step("site", { files, dependsOn });
+  return edge.step("site", { values: { RELEASE: id }, files, dependsOn: [copy, ...dependsOn] });
 }

@@ -38,6 +38,11 @@ export async function answersInBrowser(lab: Lab): Promise<void> {
     await page.screenshot({ path: join(lab.folder, "site.png") });
     quote(answer);
     assertKnowsOurTests(answer);
+    assertKnowsOurTests(`I count ${await page.locator(".facts dd").first().textContent()} tests`);
+    console.log("   The home page has the facts that the edge computed");
+    await page.goto(`${lab.site}/chat/`);
+    await page.getByRole("log").getByRole("button").first().waitFor();
+    console.log("   The rehearsal goes without gamja, whose upstream it cannot reach, so /chat/ is our own chat");
   } finally {
     await browser.close();
   }

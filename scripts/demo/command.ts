@@ -44,7 +44,9 @@ function apiKey(): string | undefined {
 }
 
 async function run({ modelUrl, set, ...options }: Options): Promise<void> {
-  const settings = { ...AgentSettings.parse({ modelUrl, ...set }), anthropicKey: apiKey() };
+  // The demo downloads nothing unasked.
+  const gamja = "gamjaSource" in set;
+  const settings = { ...AgentSettings.parse({ modelUrl, gamja, ...set }), anthropicKey: apiKey() };
   const processes = new Processes();
   const interrupted = interruption();
   const serve = async (): Promise<void> => {

@@ -3,6 +3,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stop as stopBundler } from "esbuild";
+import { readCatalog } from "../../agent/doorman/repositories/catalog.ts";
 import { readProfile } from "../../agent/profile/read.ts";
 import { doormanRelease, secretaryRelease } from "../../infra/agents/bundle.ts";
 import { doormanConfig, secretaryConfig } from "../../infra/agents/config.ts";
@@ -14,11 +15,12 @@ import { deriveKeys, type Keys } from "../../infra/keys.ts";
 import { chatSocket, doormanAnswers, modelsAreReachable, secretaryIsIn } from "../../infra/readiness.ts";
 import type { AgentSettings } from "../../infra/settings.ts";
 import { waitFor } from "../../infra/waiting.ts";
-import { renderSite } from "../../web/site.ts";
+import { renderProjects } from "../../web/projects.ts";
+import { frontOf } from "./front.ts";
 import { freePort, listen } from "./listening.ts";
 import { keepMirrored } from "./mirrors.ts";
 import type { Processes } from "./processes.ts";
-import { siteServer } from "./site-server.ts";
+import { serveSite, siteServer } from "./site-server.ts";
 
 export interface DemoOptions {
   profile: string;
@@ -64,10 +66,13 @@ export async function startDemo(
   const keys = keysOf(state);
 
   const [socketPort, secretaryPort] = await Promise.all([freePort(), freePort()]);
-  const server = siteServer(await renderSite(profile, settings.nick), socketPort);
+  const server = siteServer(socketPort);
   const port = await listen(server, options.port).catch(unavailable(options.port, "--port"));
   const ircPort = await freePort(options.ircPort).catch(unavailable(options.ircPort, "--irc-port"));
   const site = `http://${LOOPBACK}:${port}`;
+  const mirrors = join(state, "mirrors");
+  const front = await frontOf(settings, state, { profile, url: site, ircAddress: `${LOOPBACK}:${ircPort}` });
+  serveSite(server, front, () => renderProjects(profile.projects, readCatalog(mirrors).mirrors).source);
   const wiring = { edgeAddress: LOOPBACK, ircPort, officeAddress: LOOPBACK, secretaryPort };
 
   const folder = join(state, "ergo");
@@ -75,9 +80,8 @@ export async function startDemo(
   const origins = [site, `http://localhost:${port}`];
   writeFiles(folder, renderErgo({ serverName: "demo.localhost", listeners, origins, folder }, settings, keys));
   processes.start(join(state, "ergo.log"), ergo, ["run", "--conf", "ircd.yaml"], { cwd: folder });
-  await waitFor("Ergo", 30, () => provision(ircPort, accountsOf(settings, keys)));
+  await waitFor("Ergo", 30, () => provision(ircPort, accountsOf(settings, keys), settings.lobby === "quiet"));
 
-  const mirrors = join(state, "mirrors");
   const doorman = doormanConfig(settings, keys, wiring, profile, { mirrors, spool: join(state, "spool.jsonl") });
   const secretary = secretaryConfig(settings, keys, wiring, join(state, "secretary.db"));
   const [, ...releases] = await Promise.all([

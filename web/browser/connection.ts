@@ -10,7 +10,9 @@ const FIRST_RETRY_MS = 500;
 const LAST_RETRY_MS = 20_000;
 
 export function randomHex(bytes: number): string {
-  return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, "0")).join(
+    "",
+  );
 }
 
 /** A guest's place on IRC, over a WebSocket that it replaces whenever it closes or falls silent. */

@@ -25,7 +25,12 @@ export function parse(text: string): Line {
   for (const [, name = "", value = ""] of written.matchAll(/([^;=]+)=?([^;]*)/g)) {
     tags[name] = value.replace(/\\(.?)/g, (_, mark: string) => UNESCAPED[mark] ?? mark);
   }
-  return { tags, nick, command, params: [...middle.split(" ").slice(1), ...(trailing === undefined ? [] : [trailing])] };
+  return {
+    tags,
+    nick,
+    command,
+    params: [...middle.split(" ").slice(1), ...(trailing === undefined ? [] : [trailing])],
+  };
 }
 
 export function tagged(tag: string, value: string, line: string): string {

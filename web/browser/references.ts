@@ -20,7 +20,9 @@ function listing(reference: string, code: string | undefined): HTMLElement {
   if (code === undefined) return make("p", {}, "These lines cannot be shown here just now.");
   const [first = 1, last = first] = (reference.split(":").at(-1) ?? "").split("-").map(Number);
   const lines = code.split("\n");
-  const rows = lines.map((line, index) => make("span", {}, make("i", { ariaHidden: "true" }, `${first + index}`), line));
+  const rows = lines.map((line, index) =>
+    make("span", {}, make("i", { ariaHidden: "true" }, `${first + index}`), line),
+  );
   if (first + lines.length <= last) rows.push(make("span", {}, make("i", {}, "…"), `and on to line ${last}`));
   return make("pre", { tabIndex: 0 }, make("code", {}, ...rows));
 }

@@ -31,7 +31,10 @@ export const ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 function slotLabel(slot: string): [day: string, time: string] {
   const [start = new Date(), end = start] = slot.split("/").map((time) => new Date(time));
   const clock = (time: Date): string => time.toLocaleTimeString([], { timeStyle: "short" });
-  return [start.toLocaleDateString([], { weekday: "short", day: "numeric", month: "short" }), `${clock(start)} – ${clock(end)}`];
+  return [
+    start.toLocaleDateString([], { weekday: "short", day: "numeric", month: "short" }),
+    `${clock(start)} – ${clock(end)}`,
+  ];
 }
 
 /** One conversation on the screen. A speaker's consecutive lines make one block. */

@@ -41,5 +41,5 @@ install -D -m 644 ergochat.conf $dropin
 systemctl enable --quiet ergochat
 systemctl $action ergochat || fail "Ergo did not start." ergochat
 
-provision() { node provision.cjs <accounts.json; }
+provision() { node provision.cjs "$LOBBY" <accounts.json; }
 within 60 provision || fail "Could not register the accounts and channels." ergochat

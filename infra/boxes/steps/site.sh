@@ -8,12 +8,12 @@ sed "s|/etc/nginx/doorman/origin.pem|$PWD/origin.pem|; s|/etc/nginx/doorman/\*.c
 echo "events {} http { include $PWD/trial-site.conf; }" >trial.conf
 nginx -q -t -c "$PWD/trial.conf" || fail "The new nginx configuration is invalid, and was not installed."
 
-version=$(tar -c --sort=name --mtime=@0 www | sha256sum | cut -c 1-16)
-mkdir -p "/var/www/doorman/$version"
-cp -ru www/. "/var/www/doorman/$version"
-point /var/www/doorman/retired "$version/retired"
-point /var/www/doorman/current "$version/live"
-find /var/www/doorman -mindepth 1 -maxdepth 1 -type d ! -name "$version" -exec rm -rf {} +
+upload=/home/deploy/releases/$RELEASE.tar
+[ -d "/var/www/doorman/$RELEASE" ] || bash lay-out-site.sh "$upload" "/var/www/doorman/$RELEASE"
+rm -f "$upload"
+point /var/www/doorman/retired "$RELEASE/retired"
+point /var/www/doorman/current "$RELEASE/live"
+find /var/www/doorman -mindepth 1 -maxdepth 1 -type d ! -name "$RELEASE" -exec rm -rf {} +
 
 install -m 644 origin.pem chat.conf /etc/nginx/doorman/
 install -m 644 site.conf /etc/nginx/conf.d/doorman.conf

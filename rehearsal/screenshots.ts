@@ -1,0 +1,41 @@
+/** Photographs the keyless demo. Writes the README's picture, and every size and scheme into a folder if given one. */
+import { join } from "node:path";
+import { AgentSettings } from "../infra/settings.ts";
+import { startDemo } from "../scripts/demo/demo.ts";
+import { Processes } from "../scripts/demo/processes.ts";
+import { askInBrowser, launchBrowser } from "./browser.ts";
+import { scratch } from "./scratch.ts";
+
+const ROOT = join(import.meta.dirname, "..");
+const DEVICES = {
+  desktop: { viewport: { width: 1280, height: 880 }, deviceScaleFactor: 1.5 },
+  phone: { viewport: { width: 390, height: 760 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true },
+};
+
+const [folder] = process.argv.slice(2);
+const processes = new Processes();
+const browser = await launchBrowser();
+try {
+  const settings = { ...AgentSettings.parse({ gamja: false }), anthropicKey: undefined };
+  const options = { profile: join(ROOT, "profile"), port: 8080, ircPort: 6667, state: scratch(), settings };
+  const { site } = await startDemo(folder ? { ...options, port: 0, ircPort: 0 } : options, processes);
+  for (const [device, screen] of Object.entries(DEVICES)) {
+    for (const colorScheme of ["dark", "light"] as const) {
+      const page = await browser.newPage({ ...screen, colorScheme, reducedMotion: "reduce" });
+      const keep = async (view: string): Promise<unknown> =>
+        folder && page.screenshot({ path: join(folder, `${device}-${colorScheme}-${view}.png`) });
+      await page.goto(site);
+      await keep("home");
+      await askInBrowser(page, "How does the ledger enforce the daily cap?");
+      await page.locator(".reference").first().click();
+      await page.locator("pre").waitFor();
+      await keep("chat");
+      if (device === "desktop" && colorScheme === "dark") await page.screenshot({ path: join(ROOT, "docs/site.png") });
+      await page.close();
+    }
+  }
+} finally {
+  await browser.close();
+  await processes.stop();
+}
+process.exit();
