@@ -1,26 +1,52 @@
 import { execFileSync } from "node:child_process";
-import { type Browser, chromium, type Page } from "playwright-core";
+import axe from "axe-core";
+import { type Browser, chromium, type FrameLocator, type Page } from "playwright-core";
 
-export function launchBrowser(): Promise<Browser> {
+/** With `onLoopback`, every name under .test leads to this machine. */
+export function launchBrowser({ onLoopback = false } = {}): Promise<Browser> {
   const executablePath =
     process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
   const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
   // It would still look up its maker's hosts, so no name resolves but ours.
-  args.push("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE *.test, EXCLUDE 127.0.0.1, EXCLUDE localhost");
+  const ours = onLoopback ? "MAP *.test 127.0.0.1" : "EXCLUDE *.test";
+  args.push(`--host-resolver-rules=${ours}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost`);
   return chromium.launch({ executablePath, args });
 }
 
-/** Does what a visitor does: types `irc`, waits for the greeting, and asks. Gives the doorman's answer. */
-export async function askInBrowser(page: Page, question: string): Promise<string> {
-  const type = async (name: string, text: string): Promise<void> => {
-    await page.getByRole("textbox", { name }).fill(text);
-    await page.keyboard.press("Enter");
-  };
-  await type("Command", "irc");
-  await page.getByRole("log").getByRole("button", { name: "How do I get in touch?" }).waitFor();
-  await type("Question", question);
-  const answer = page.locator("#private .visitor ~ .doorman p");
+export async function enter(page: Page | FrameLocator, field: string, text: string): Promise<void> {
+  await page.getByRole("textbox", { name: field }).fill(text);
+  await page.getByRole("textbox", { name: field }).press("Enter");
+}
+
+/** Waits until the chat has been greeted, is connected, and has no answer under way. */
+export async function chatIsReady(page: Page | FrameLocator): Promise<void> {
+  await page.getByRole("button", { name: "How do I get in touch?" }).last().waitFor();
+  await page.locator("[data-state=ready] #status:empty").waitFor({ state: "attached" });
+}
+
+/** Asks in a chat that is open, and gives the doorman's answer. */
+export async function askInChat(page: Page | FrameLocator, question: string): Promise<string> {
+  await chatIsReady(page);
+  await enter(page, "Question", question);
+  const answer = page.locator("#private .visitor:not(:has(~ .visitor)) ~ .doorman > p");
   await answer.first().waitFor();
-  await page.locator("#status:empty").waitFor({ state: "attached" });
+  await chatIsReady(page);
   return (await answer.allInnerTexts()).join("\n");
+}
+
+/** Does what a visitor does on the home page: types `irc`, waits for the greeting, and asks. */
+export async function askInBrowser(page: Page, question: string): Promise<string> {
+  await enter(page, "Command", "irc");
+  return askInChat(page, question);
+}
+
+/** What axe finds wrong with the page as it is now, by all its rules that are on by default and WCAG 2.2's. */
+export async function accessibilityFaults(page: Page): Promise<string[]> {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<axe.AxeResults>(
+    'axe.run({ rules: { "target-size": { enabled: true } } })',
+  );
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+  );
 }

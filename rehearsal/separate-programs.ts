@@ -26,6 +26,13 @@ import { API_KEY } from "./stand-ins.ts";
 
 type Name = "ergo" | "doorman" | "secretary";
 
+interface Surroundings {
+  profileFolder?: string;
+  /** Ergo's, besides the plain one. */
+  listeners?: Record<string, object>;
+  origins?: string[];
+}
+
 export interface Programs {
   folder: string;
   ircPort: number;
@@ -41,7 +48,10 @@ export interface Programs {
   query(sql: string, ...values: string[]): Record<string, unknown>[];
 }
 
-export async function separatePrograms(given: object = {}): Promise<Programs> {
+export async function separatePrograms(
+  given: object = {},
+  { profileFolder = shopProfile(), listeners = {}, origins = [] }: Surroundings = {},
+): Promise<Programs> {
   const processes = new Processes();
   after(() => processes.stop());
   const { model, url } = await serveModel();
@@ -52,7 +62,7 @@ export async function separatePrograms(given: object = {}): Promise<Programs> {
     await freePort(),
     await freePort(),
   ];
-  const { profile, repositories } = readProfile(shopProfile());
+  const { profile, repositories } = readProfile(profileFolder);
   const [mirrors, database, accounts] = [
     join(folder, "mirrors"),
     join(folder, "secretary.db"),
@@ -61,7 +71,7 @@ export async function separatePrograms(given: object = {}): Promise<Programs> {
   await refreshMirrors(repositories, mirrors);
   writeFiles(folder, {
     ...renderErgo(
-      { serverName: "irc.test", listeners: { [`127.0.0.1:${ircPort}`]: {} }, origins: [], folder },
+      { serverName: "irc.test", listeners: { [`127.0.0.1:${ircPort}`]: {}, ...listeners }, origins, folder },
       settings,
       keys,
     ),
@@ -85,7 +95,7 @@ export async function separatePrograms(given: object = {}): Promise<Programs> {
     if (name === "ergo") {
       const ergo = execFileSync(join(import.meta.dirname, "../scripts/setup/ergo.sh"), { encoding: "utf8" }).trim();
       running.set(name, processes.start(log, ergo, ["run"], { cwd: folder }));
-      return waitFor("Ergo", 60, () => provision(ircPort, accounts));
+      return waitFor("Ergo", 60, () => provision(ircPort, accounts, settings.lobby === "quiet"));
     }
     const child = processes.start(log, process.execPath, [join(folder, `bin/${name}.cjs`)]);
     running.set(name, child);

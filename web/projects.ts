@@ -22,7 +22,7 @@ function languageBar({ languages }: Facts): Content {
 function figures({ tests, ci, licences, committedOn }: Facts): Html {
   const rows = Object.entries({
     Tests: tests.count && `${tests.uncounted.length > 0 ? "≥ " : ""}${tests.count.toLocaleString("en")}`,
-    CI: ci[0]?.system,
+    CI: ci[0]?.system.replace(/^a CI /, ""),
     Licence: licences[0]?.name,
     "Last commit": committedOn,
   }).filter(([, value]) => value);

@@ -70,11 +70,10 @@ function clients({ ircAddress, gamjaSource }: NonNullable<Front["live"]>): Html 
   return html`<footer>At home on IRC? Join ${LOBBY} on ${ircAddress}${gamja}.</footer>`;
 }
 
-function home(profile: Profile, { url, live }: Front): Html {
+function home(profile: Profile, { live }: Front): Html {
   const invitation = html`<p class="invitation scripted"><button id="ask" class="primary" type="button">Ask about my work</button>
-<span>or type <kbd>irc</kbd>. An AI answers from my real code.</span></p>`;
+<span>An AI answers from my real code.<br>You can also type <kbd>irc</kbd> below.</span></p>`;
   return template("home.html", {
-    HOST: new URL(url).host,
     NAME: profile.name,
     HEADLINE: profile.headline,
     INVITATION: live && invitation,

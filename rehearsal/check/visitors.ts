@@ -38,7 +38,8 @@ export async function answersInBrowser(lab: Lab): Promise<void> {
     await page.screenshot({ path: join(lab.folder, "site.png") });
     quote(answer);
     assertKnowsOurTests(answer);
-    assertKnowsOurTests(`I count ${await page.locator(".facts dd").first().textContent()} tests`);
+    const count = (await page.locator(".facts dd").first().innerText()).replace(/\D/g, "");
+    assert.ok(answer.includes(`${count} tests`) && count, `The home page counts "${count}" tests`);
     console.log("   The home page has the facts that the edge computed");
     await page.goto(`${lab.site}/chat/`);
     await page.getByRole("log").getByRole("button").first().waitFor();

@@ -38,7 +38,12 @@ function referenceLink(reference: string, permalink: string, fetchLines: FetchLi
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     figure?.remove();
-    const caption = make("figcaption", {}, make("span", {}, reference), outward("Open the file") ?? "");
+    const caption = make(
+      "figcaption",
+      {},
+      make("span", {}, reference.replace(/^.*\/|:.*/g, "")),
+      outward("Open the file") ?? "",
+    );
     const opened = figure ? undefined : make("figure", {}, caption);
     figure = opened;
     link.ariaExpanded = `${Boolean(opened)}`;

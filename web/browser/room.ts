@@ -51,6 +51,8 @@ export class Room {
     this.tab = element(`${id}-tab`);
     this.#actions = actions;
     const { log } = this;
+    // So that a keyboard can scroll it.
+    log.tabIndex = 0;
     log.onscroll = () => {
       this.#atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < FOLLOW_WITHIN_PX;
     };
