@@ -5,9 +5,10 @@ import { headOf, type Snapshot } from "../agent/doorman/repositories/git.ts";
 import { Mistakes } from "../agent/profile/mistakes.ts";
 import type { Profile, Repository } from "../agent/profile/profile.ts";
 import { readProfile } from "../agent/profile/read.ts";
-import { LIST_PRICES } from "../agent/secretary/prices.ts";
+import { LIST_PRICES } from "../agent/secretary/gateway/prices.ts";
 import type { Files } from "./files.ts";
 import { deriveKeys, type Keys } from "./keys.ts";
+import { mailMistakes } from "./mail-settings.ts";
 import { RESERVED_NICKS, Settings } from "./settings.ts";
 import { readOwnSite } from "./site/own-site.ts";
 
@@ -113,6 +114,7 @@ export async function makePlan(given: Record<string, unknown>, stack: Stack): Pr
   mistakes.push(...conflicts(read));
   const owner = read.profile ? await readOwner(resolve(stack.projectFolder, read.profile), mistakes) : undefined;
   const ownSite = readOwnSite(read.site, stack.projectFolder, mistakes);
+  if (owner) mistakes.push(...mailMistakes(read, owner.profile.contact.email));
   if (!owner || mistakes.length > 0) {
     throw new Mistakes("Nothing was changed. Put these right with `pulumi config set`, or in the profile:", mistakes);
   }

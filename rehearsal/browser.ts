@@ -7,6 +7,8 @@ export function launchBrowser({ onLoopback = false } = {}): Promise<Browser> {
   const executablePath =
     process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
   const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
+  // Many tabs of one site then cost little more than one.
+  args.push("--process-per-site");
   // It would still look up its maker's hosts, so no name resolves but ours.
   const ours = onLoopback ? "MAP *.test 127.0.0.1" : "EXCLUDE *.test";
   args.push(`--host-resolver-rules=${ours}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost`);

@@ -26,6 +26,8 @@ export interface FrontDoor extends Programs {
   publish(settings?: object, parts?: Partial<Parts>, form?: "live" | "retired"): Promise<void>;
   /** A new browser, from an address of its own, at a path of the site or at a full address. */
   open(path?: string, options?: BrowserContextOptions): Promise<Page>;
+  /** Tabs of one browser, which cost far less, each from an address of its own. */
+  openCrowd(size: number, path: string): Promise<Page[]>;
   /** Cuts every WebSocket, or only stops passing on what they carry. */
   breakSockets(how: "cut" | "freeze"): void;
 }
@@ -91,16 +93,31 @@ export async function runFrontDoor(given: object = {}, profileFolder: string = s
   const browser = await launchBrowser({ onLoopback: true });
   after(() => browser.close());
   let visitors = 0;
+  const nextVisitor = (): string => `Chromium at 198.18.200.${++visitors}`;
   const open: FrontDoor["open"] = async (path = "/", options = {}) => {
-    const userAgent = `Chromium at 198.18.200.${++visitors}`;
+    const userAgent = nextVisitor();
     const page = await browser.newPage({ ignoreHTTPSErrors: true, userAgent, reducedMotion: "reduce", ...options });
     page.setDefaultTimeout(60_000);
     after(() => page.close());
     await page.goto(new URL(path, site).href);
     return page;
   };
+  const openCrowd: FrontDoor["openCrowd"] = async (size, path) => {
+    const viewport = { width: 320, height: 480 };
+    const context = await browser.newContext({ ignoreHTTPSErrors: true, reducedMotion: "reduce", viewport });
+    context.setDefaultTimeout(120_000);
+    after(() => context.close());
+    const pages: Page[] = [];
+    while (pages.length < size) {
+      const page = await context.newPage();
+      await (await context.newCDPSession(page)).send("Emulation.setUserAgentOverride", { userAgent: nextVisitor() });
+      await page.goto(site + path);
+      pages.push(page);
+    }
+    return pages;
+  };
   const breakSockets: FrontDoor["breakSockets"] = (how) => {
     for (const socket of sockets) how === "cut" ? socket.destroy() : socket.unpipe().pause();
   };
-  return { ...programs, site, nginx, publish, open, breakSockets };
+  return { ...programs, site, nginx, publish, open, openCrowd, breakSockets };
 }

@@ -1,14 +1,22 @@
 import { Command } from "commander";
 import { explain } from "../agent/contract/log.ts";
+import { busyCommand } from "./busy/command.ts";
 import { demoCommand } from "./demo/command.ts";
 import { factsCommand, searchCommand } from "./inspect/commands.ts";
+import { bookingsCommand, forgetCommand } from "./owner/commands.ts";
+import { auditCommand, reportCommand } from "./report/commands.ts";
 
 // Every run loads these commands, so each imports what does its work only inside its action.
 const program = new Command("doorman")
   .description("A digital doorman for a developer's portfolio.")
   .addCommand(demoCommand)
   .addCommand(factsCommand)
-  .addCommand(searchCommand);
+  .addCommand(searchCommand)
+  .addCommand(busyCommand)
+  .addCommand(bookingsCommand)
+  .addCommand(reportCommand)
+  .addCommand(auditCommand)
+  .addCommand(forgetCommand);
 
 try {
   await program.parseAsync();

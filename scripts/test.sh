@@ -7,7 +7,9 @@ cd "$ROOT"
 
 system_tools git:git ssh-keygen:openssh-client openssl:openssl curl:curl pgrep:procps shellcheck:shellcheck \
   nginx:nginx irssi:irssi tmux:tmux "${CHROMIUM:-chromium}:chromium"
+system_tools radicale:radicale radicale:python3-tz # Debian leaves the service disabled. Zone names need pytz.
 scripts/setup/ergo.sh >/dev/null
+scripts/setup/mail-servers.sh
 # shellcheck source=scripts/setup/pulumi.sh
 . scripts/setup/pulumi.sh
 PATH=$ROOT/node_modules/.bin:$PATH

@@ -135,8 +135,7 @@ test("it pings, notices a socket that has gone silent, and gives back the questi
 
 test("20 visitors behind one proxy are all answered, each as an address of their own", async () => {
   // Ergo lets in 16 connections from one address, so all of them staying connected is part of the proof.
-  const pages = [];
-  for (let n = 0; n < 20; n++) pages.push(await door.open("/chat/"));
+  const pages = await door.openCrowd(20, "/chat/");
   model.script = ({ messages }) => ({ text: `Welcome, ${/crowd-[a-z]/.exec(textOf(messages))}.` });
   const names = pages.map((_, n) => `crowd-${String.fromCharCode(97 + n)}`);
   const answers = await Promise.all(pages.map((page, n) => askInChat(page, `I am ${names[n]}`)));

@@ -65,7 +65,8 @@ test("a visitor cannot register an account or a channel, or take a reserved nick
   assert.match(await eve.replyTo("REGISTER * * a-password"), /FAIL REGISTER DISALLOWED/);
   assert.match(await eve.replyTo("JOIN #mine", "CS REGISTER #mine"), / 403 eve #mine/);
   assert.match(await eve.replyTo("JOIN #backoffice"), / 473 /);
-  for (const nick of ["Doorman", "OWNER", "secretary"]) assert.match(await eve.replyTo(`NICK ${nick}`), / 433 /);
+  for (const nick of ["Doorman", "OWNER", "secretary"])
+    assert.match(await eve.replyTo(`NICK ${nick}`), / 433 |NICKNAME_RESERVED/);
 });
 
 test("a visitor reads nothing that was said before they came, and sees nobody's address", async (t) => {
@@ -87,6 +88,12 @@ test("a visitor reads nothing that was said before they came, and sees nobody's 
 
 test("a quiet lobby hides visitors from each other and answers in private, until it is opened again", async (t) => {
   await provision(system.ircPort, system.accounts, true);
+  const cal = await visitor(t, "cal");
+  await cal.command("JOIN #lobby");
+  assert.match((await cal.ask("doorman", "How is shop tested?", { inLobby: true })).join(), /^I count 2 tests/);
+  // A doorman that arrives later finds out too.
+  await system.kill("doorman");
+  await system.start("doorman");
   await isReady();
   const [ann, bob] = [await visitor(t, "ann"), await visitor(t, "bob")];
   assert.match(await ann.replyTo("JOIN #lobby"), /public, but quiet today/);
@@ -94,7 +101,7 @@ test("a quiet lobby hides visitors from each other and answers in private, until
   assert.match((await bob.ask("doorman", "How is shop tested?", { inLobby: true })).join(), /^I count 2 tests/);
   const seen = await ann.replyTo("NAMES #lobby", "WHO #lobby", "WHO *");
   await bob.command("NICK bobby", "PART #lobby");
-  assert.doesNotMatch(seen + (await ann.replyTo()), /bob|tested|I count/);
+  assert.doesNotMatch(seen + (await ann.replyTo()), /bob|cal\b|tested|I count/);
 
   await provision(system.ircPort, system.accounts, false);
   assert.match(await bob.replyTo("JOIN #lobby", "PRIVMSG #lobby :Hello, ann"), /353 .*\+doorman/);
@@ -108,5 +115,5 @@ test("after a restart, the first visitor in #lobby is no operator, and the doorm
   assert.match(await first.replyTo("JOIN #lobby"), /353 first = #lobby first$/m);
   assert.match(await first.replyTo("MODE #lobby +o first"), / 482 /);
   assert.match(await first.replyTo("CS OP #lobby", "TOPIC #lobby :Mine"), / 482 /);
-  assert.match(await first.replyTo("NICK doorman"), / 433 /);
+  assert.match(await first.replyTo("NICK doorman"), / 433 |NICKNAME_RESERVED/);
 });

@@ -59,7 +59,7 @@ const release = {
   gamjaSource: `${host}/v1.tar.gz`,
   gamjaSha512: publish("/v1.tar.gz", "gamja", CLIENT).toString("hex"),
 };
-Object.assign(process.env, { npm_config_registry: host, npm_config_cache: scratch() });
+Object.assign(process.env, { npm_config_registry: host, npm_config_cache: scratch(), npm_config_fetch_retries: "0" });
 
 async function install(settings, cache = scratch()) {
   const warnings = [];

@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stop as stopBundler } from "esbuild";
 import { readCatalog } from "../../agent/doorman/repositories/catalog.ts";
+import { Mistakes } from "../../agent/profile/mistakes.ts";
 import { readProfile } from "../../agent/profile/read.ts";
 import { doormanRelease, secretaryRelease } from "../../infra/agents/bundle.ts";
 import { doormanConfig, secretaryConfig } from "../../infra/agents/config.ts";
@@ -12,10 +13,12 @@ import { renderErgo } from "../../infra/ergo/config.ts";
 import { provision } from "../../infra/ergo/provision.ts";
 import { under, writeFiles } from "../../infra/files.ts";
 import { deriveKeys, type Keys } from "../../infra/keys.ts";
+import { mailMistakes } from "../../infra/mail-settings.ts";
 import { chatSocket, doormanAnswers, modelsAreReachable, secretaryIsIn } from "../../infra/readiness.ts";
 import type { AgentSettings } from "../../infra/settings.ts";
 import { waitFor } from "../../infra/waiting.ts";
 import { renderProjects } from "../../web/projects.ts";
+import { DEMO_ACCESS_FILE } from "../owner/options.ts";
 import { frontOf } from "./front.ts";
 import { freePort, listen } from "./listening.ts";
 import { keepMirrored } from "./mirrors.ts";
@@ -62,6 +65,8 @@ export async function startDemo(
 ): Promise<{ site: string; ircPort: number }> {
   const { state, settings } = options;
   const { profile, repositories, github } = readProfile(options.profile);
+  const mistakes = mailMistakes(settings, profile.contact.email);
+  if (mistakes.length > 0) throw new Mistakes("Put these right with --set:", mistakes);
   const ergo = findErgo();
   const keys = keysOf(state);
 
@@ -83,7 +88,11 @@ export async function startDemo(
   await waitFor("Ergo", 30, () => provision(ircPort, accountsOf(settings, keys), settings.lobby === "quiet"));
 
   const doorman = doormanConfig(settings, keys, wiring, profile, { mirrors, spool: join(state, "spool.jsonl") });
-  const secretary = secretaryConfig(settings, keys, wiring, join(state, "secretary.db"));
+  const secretary = secretaryConfig(settings, keys, wiring, profile, join(state, "secretary.db"));
+  secretary.mail ??= { folder: join(state, "mail"), owner: profile.contact.email ?? "owner@example.com" };
+  if (secretary.calendars.length === 0)
+    secretary.calendars = [{ url: new URL("sample-calendar.ics", import.meta.url).href }];
+  writeFiles(state, { [DEMO_ACCESS_FILE]: JSON.stringify({ listen: secretary.listen, ownerToken: keys.ownerToken }) });
   const [, ...releases] = await Promise.all([
     keepMirrored(repositories, { apiUrl: settings.githubApiUrl, user: github }, mirrors),
     doormanRelease(),

@@ -1,5 +1,6 @@
 import type { MessageParam } from "@anthropic-ai/sdk/resources/messages";
 import { clip } from "../../irc/text.ts";
+import type { Errand } from "../errands/errands.ts";
 import { Citations } from "./citations.ts";
 import type { Cited, Evidence } from "./evidence.ts";
 
@@ -17,6 +18,7 @@ const CHARACTERS = 500;
 export class Memory {
   readonly citations: Citations = new Citations();
   toldOfNoModel = false;
+  errand: Errand | undefined;
   #exchanges: Exchange[] = [];
 
   remember(question: string, said: string[], cited: Cited[]): void {
