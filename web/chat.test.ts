@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { beforeEach, test } from "node:test";
+import { createServer } from "node:http";
+import { after, beforeEach, test } from "node:test";
 import { Session } from "../infra/ergo/session.ts";
 import { chatSocket } from "../infra/readiness.ts";
 import { waitFor } from "../infra/waiting.ts";
@@ -7,8 +8,15 @@ import { accessibilityFaults, askInChat, chatIsReady, enter } from "../rehearsal
 import { HOSTNAME, runFrontDoor } from "../rehearsal/front-door.ts";
 import { textOf } from "../rehearsal/scripted-model.ts";
 import { stranger } from "../rehearsal/shop.ts";
+import { listen } from "../scripts/demo/listening.ts";
 
-const door = await runFrontDoor();
+async function serveEmptyCalendar() {
+  const server = createServer((_, response) => response.end("BEGIN:VCALENDAR\nVERSION:2.0\nEND:VCALENDAR\n"));
+  after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${await listen(server, 0)}/free.ics`;
+}
+
+const door = await runFrontDoor({ calendars: await serveEmptyCalendar() });
 const { model } = door;
 const lastRequest = () => textOf(model.calls.at(-1).request.messages);
 const reply = (...replies) => {
@@ -112,6 +120,31 @@ test("a reload and a dropped socket keep the conversation and an answer under wa
 
   await askInChat(await openChat(), "Where am I from?");
   assert.doesNotMatch(lastRequest(), /Initech/);
+});
+
+test("slots are buttons in the visitor's zone, and a booking goes on across a reload", async () => {
+  const page = await door.open("about:blank", { timezoneId: "Asia/Kathmandu", locale: "en-GB" });
+  const offered = [];
+  page.on("websocket", (socket) =>
+    socket.on("framereceived", ({ payload }) => offered.push(...(/slot=([^/]+)/.exec(payload)?.slice(1) ?? []))),
+  );
+  await page.goto(`${door.site}/#chat`);
+  await askInChat(page, "Can I book a call?");
+  const slots = page.locator(".slot").getByRole("button");
+  const inKathmandu = (start) => new Date(Date.parse(start) + 345 * 60_000).toISOString().slice(11, 16);
+  assert.ok(offered.length > 1);
+  assert.deepEqual(
+    (await slots.allInnerTexts()).map((label) => /\d\d:\d\d/.exec(label)[0]),
+    offered.map(inKathmandu),
+  );
+  assert.deepEqual(await accessibilityFaults(page), []);
+  await slots.nth(1).click();
+  await page.getByText(new RegExp(`${inKathmandu(offered[1])}.*your name and email`)).waitFor();
+
+  await page.reload();
+  assert.ok(await slots.first().isDisabled());
+  const answer = await askInChat(page, "Grace Hopper, grace@example.org");
+  assert.match(answer, new RegExp(`I have asked Ada for .*${inKathmandu(offered[1])}.*will hold it`));
 });
 
 test("it pings, notices a socket that has gone silent, and gives back the question that was lost in it", async () => {

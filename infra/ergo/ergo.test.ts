@@ -101,7 +101,7 @@ test("a quiet lobby hides visitors from each other and answers in private, until
   assert.match((await bob.ask("doorman", "How is shop tested?", { inLobby: true })).join(), /^I count 2 tests/);
   const seen = await ann.replyTo("NAMES #lobby", "WHO #lobby", "WHO *");
   await bob.command("NICK bobby", "PART #lobby");
-  assert.doesNotMatch(seen + (await ann.replyTo()), /bob|cal\b|tested|I count/);
+  assert.doesNotMatch(seen + (await ann.replyTo()), /bob|cal\b|doorman: How|I count/);
 
   await provision(system.ircPort, system.accounts, false);
   assert.match(await bob.replyTo("JOIN #lobby", "PRIVMSG #lobby :Hello, ann"), /353 .*\+doorman/);
