@@ -8,7 +8,7 @@ import { scratch } from "./scratch.ts";
 
 const ROOT = join(import.meta.dirname, "..");
 const DEVICES = {
-  desktop: { viewport: { width: 1280, height: 880 }, deviceScaleFactor: 1.5 },
+  desktop: { viewport: { width: 1280, height: 960 }, deviceScaleFactor: 1.5 },
   phone: { viewport: { width: 390, height: 760 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true },
 };
 
@@ -17,8 +17,8 @@ const processes = new Processes();
 const browser = await launchBrowser();
 try {
   const settings = { ...AgentSettings.parse({ gamja: false }), anthropicKey: undefined };
-  const options = { profile: join(ROOT, "profile"), port: 8080, ircPort: 6667, state: scratch(), settings };
-  const { site } = await startDemo(folder ? { ...options, port: 0, ircPort: 0 } : options, processes);
+  const options = { profile: join(ROOT, "profile"), port: 0, ircPort: 0, state: scratch(), settings };
+  const { site } = await startDemo(options, processes);
   for (const [device, screen] of Object.entries(DEVICES)) {
     for (const colorScheme of ["dark", "light"] as const) {
       const page = await browser.newPage({ ...screen, colorScheme, reducedMotion: "reduce" });

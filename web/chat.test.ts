@@ -86,7 +86,7 @@ test("#lobby is one tap away, marked as public, without comings and goings or a 
   await enter(page, "Public message", "doorman: Is she here?");
   const guest = (await other.until("the question", ({ params }) => params[1] === "doorman: Is she here?")).at(-1).nick;
   const lobby = page.getByRole("log", { name: "#lobby" });
-  await lobby.getByText(`${guest}: Noted.`).waitFor();
+  await lobby.getByText(/doorman, to you\s*Noted/).waitFor();
   await other.command(`PRIVMSG ${guest} :Psst`, "PART #lobby", "JOIN #lobby", "PRIVMSG #lobby :<b>Hi</b>");
   other.close();
   await lobby.getByText("<b>Hi</b>").waitFor();

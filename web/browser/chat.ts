@@ -51,8 +51,7 @@ export class Chat {
       choose: (number, text) => {
         if (this.#say(this.#private, number, { text, endsOffer: true })) this.#composer.field.focus();
       },
-      linesFor: ({ nick, text }) =>
-        !nick || text.startsWith(this.#connection.nick) ? (reference) => this.#fetchLines(reference) : undefined,
+      fetchLines: (reference) => this.#fetchLines(reference),
     };
     this.#private = new Room("private", actions);
     this.#lobby = new Room("lobby", actions);
@@ -206,10 +205,17 @@ export class Chat {
       this.#suggest(text);
     } else {
       const kind = command === "NOTICE" ? "note" : slot ? "slot" : "doorman";
-      const nick = target === LOBBY ? this.#doorman : undefined;
-      this.#add(room, { kind, text, slot, nick, cites: JSON.parse(tags[CITES_TAG] ?? "{}") });
+      const said = target === LOBBY ? this.#addressed(text) : { text };
+      this.#add(room, { kind, slot, cites: JSON.parse(tags[CITES_TAG] ?? "{}"), ...said });
       this.#showWork(kind === "note" ? "" : this.#work && WORKING);
     }
+  }
+
+  /** In the lobby, each of the doorman's lines starts with the nick of whoever asked. */
+  #addressed(line: string): Pick<Entry, "text" | "nick" | "forAnother"> {
+    const [, asker, text = line] = /^(\S+): (.*)/.exec(line) ?? [];
+    const forAnother = asker !== this.#connection.nick;
+    return { text, forAnother, nick: asker ? `${this.#doorman}, to ${forAnother ? asker : "you"}` : this.#doorman };
   }
 
   /** Suggestions follow a greeting. A second greeting means that the doorman did not know the token. */

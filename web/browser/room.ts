@@ -7,6 +7,8 @@ export interface Entry {
   /** Who said it, in the lobby. */
   nick?: string;
   cites?: Cites;
+  /** The doorman shows cited lines only to the visitor who asked. */
+  forAnother?: boolean;
   /** A slot's "START/END". */
   slot?: string;
   /** On a visitor's line: it chose a slot. On a note: the offered slots are void. */
@@ -18,8 +20,7 @@ export interface Entry {
 export interface Actions {
   ask(question: string): void;
   choose(number: string, label: string): void;
-  /** Undefined if the doorman did not cite these lines to this visitor. */
-  linesFor(entry: Entry): FetchLines | undefined;
+  fetchLines: FetchLines;
 }
 
 const MAX_BLOCKS = 400;
@@ -73,11 +74,12 @@ export class Room {
       this.#block(entry).append(button(text, () => this.#actions.ask(text), "chip"));
     } else if (kind === "slot") {
       const [day, time] = slotLabel(slot);
-      const choice = button("", () => this.#actions.choose(`${/\d+/.exec(text)}`, `${day}, ${time}`), "chip");
-      choice.append(make("b", {}, day), " ", time);
+      const number = `${/\d+/.exec(text)}`;
+      const choice = button("", () => this.#actions.choose(number, `${day}, ${time}`), "chip");
+      choice.append(make("small", {}, number), " ", make("b", {}, day), " ", time);
       this.#block(entry).append(choice);
     } else {
-      const parts = richText(text, entry.cites, this.#actions.linesFor(entry));
+      const parts = richText(text, entry.cites, entry.forAnother ? undefined : this.#actions.fetchLines);
       if (entry.continues) this.#block(entry).lastElementChild?.append(...parts);
       else if (parts.length > 0) this.#block(entry).append(make("p", { dir: "auto" }, ...parts));
     }

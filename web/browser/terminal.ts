@@ -6,7 +6,7 @@ const COMMANDS: Record<string, string> = {
   projects: "The work, with facts from its code",
   contact: "How to get in touch",
   clear: "Clear the screen",
-  help: "This list. ↑ and ↓ recall a command, and Tab completes one",
+  help: "This list. ↑ recalls a command; Tab completes it",
 };
 const NAMES = Object.keys(COMMANDS);
 
