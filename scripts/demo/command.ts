@@ -77,6 +77,11 @@ export const demoCommand = new Command("demo")
   .option("--irc-port <N>", "the port for IRC clients; 0 picks a free one", port, 6667)
   .option("--state <DIR>", "where the ledger, the mirrors and the logs are kept", DEMO_STATE)
   .option("--model-url <URL>", "the Messages API to call", url, AgentSettings.parse({}).modelUrl)
-  .option("--set <KEY=VALUE>", "a setting of the agents or the site from docs/settings.md, such as dailyCap=0.50", setting, {})
+  .option(
+    "--set <KEY=VALUE>",
+    "a setting of the agents or the site from docs/settings.md, such as dailyCap=0.50",
+    setting,
+    {},
+  )
   .addHelpText("after", "\nThe model is used only if DOORMAN_API_KEY is set.")
   .action(run);
