@@ -8,7 +8,7 @@ import { scratch } from "./scratch.ts";
 
 const ROOT = join(import.meta.dirname, "..");
 const DEVICES = {
-  desktop: { viewport: { width: 1280, height: 960 }, deviceScaleFactor: 1.5 },
+  desktop: { viewport: { width: 1280, height: 1080 }, deviceScaleFactor: 1.5 },
   phone: { viewport: { width: 390, height: 760 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true },
 };
 
