@@ -24,7 +24,14 @@ const sender = {
 };
 
 export const HandOff = z.discriminatedUnion("type", [
-  z.strictObject({ type: z.literal("availability"), visitor: upTo(64), wish: upTo(500), zone: z.optional(Zone) }),
+  z.strictObject({
+    type: z.literal("availability"),
+    visitor: upTo(64),
+    wish: upTo(500),
+    zone: z.optional(Zone),
+    /** The end of the last slot offered, if none of those suited. */
+    after: z.optional(instant),
+  }),
   z.strictObject({ type: z.literal("booking"), ...sender, start: instant, zone: Zone, topic: upTo(500) }),
   z.strictObject({ type: z.literal("contact"), ...sender, message: upTo(MAX_WORDS_CHARACTERS).check(z.minLength(1)) }),
 ]);

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { explain } from "../contract/log.ts";
 import type { Profile } from "../profile/profile.ts";
 import { catalogFile, type Mirror, readCatalog } from "./repositories/catalog.ts";
 import { type Hit, search } from "./repositories/search.ts";
@@ -24,8 +25,17 @@ export function watchKnowledge(profile: Profile, folder: string, report: (proble
     }
     return knowledge;
   };
-  setInterval(current, LOOK_EVERY_MS);
-  return current;
+  // A catalog that cannot be read must neither end the process nor every answer: the last good one serves.
+  const latest = (): Knowledge => {
+    try {
+      return current();
+    } catch (error) {
+      report(`Could not read the list of repositories: ${explain(error)}`);
+      return knowledge;
+    }
+  };
+  setInterval(latest, LOOK_EVERY_MS).unref();
+  return latest;
 }
 
 export function mentioned<T extends { name: string }>(question: string, things: T[]): T[] {

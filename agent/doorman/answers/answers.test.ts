@@ -42,6 +42,10 @@ test("without a model it answers them too, says so once, and admits what it cann
   assert.match(await answerTo("What does CI run?"), /GitHub Actions.*example.com\/shop\/blob\/\w{40}\/.github/);
   assert.match(await answerTo("Where is the total price worked out?"), /can't explain that.*\nsrc\/cart.ts:\d/s);
   assert.match(await answerTo("Does Ada sail?"), /From the profile: She sails a dinghy/);
+  assert.match(await answerTo("Does she know typescript?"), /^shop is written in TypeScript/);
+  assert.match(await answerTo("What does she do?"), /^Ada: Engineer$/);
+  assert.match(await answerTo("Are you a real person?"), /a program, not a person/);
+  assert.match(await answerTo("Great, thanks a lot!"), /^Thank you for coming by/);
   assert.match(await answerTo("Favourite zebra?"), /^I can't answer that/);
   assert.equal(said.join("\n").match(/No AI model is set up here/g).length, 1);
   await waitFor("the record", 30, () =>

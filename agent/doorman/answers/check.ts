@@ -1,4 +1,5 @@
-import { isOwnersLink, LINK, unfoundedClaims } from "./claims.ts";
+import { unfoundedClaims } from "./claims/claims.ts";
+import { isOwnersLink, LINK } from "./claims/contacts.ts";
 import { type Evidence, referenceTo } from "./evidence.ts";
 import { type Resolved, resolveReferences } from "./references.ts";
 

@@ -1,6 +1,10 @@
 import type { Mirror } from "../repositories/catalog.ts";
 import type { Place } from "../repositories/place.ts";
 
+/** What ends a path in a sentence, as the inside of a character class. A label has these percent-encoded. */
+export const AROUND_PATH = String.raw`\s([\x60"'*<;—“”‘’（，、。：`;
+const NOT_IN_LABEL = new RegExp(String.raw`[${AROUND_PATH}\p{Cc}%:]`, "gu");
+
 export interface Cited extends Place {
   mirror: Mirror;
   /** The path as a reference writes it. */
@@ -22,7 +26,7 @@ export class Evidence {
 
   /** One word, which names the repository too if there are several. */
   label(mirror: Mirror, path: string): string {
-    return (this.#several ? `${mirror.name}/${path}` : path).replace(/[\s\p{Cc}%:([`"'*]/gu, (character) =>
+    return (this.#several ? `${mirror.name}/${path}` : path).replace(NOT_IN_LABEL, (character) =>
       Buffer.from(character).toString("hex").replace(/../g, "%$&"),
     );
   }

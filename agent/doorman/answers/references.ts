@@ -1,8 +1,8 @@
 /** Holds each `path:lines` in a sentence against the lines that the model was shown. */
-import { type Cited, type Evidence, referenceTo } from "./evidence.ts";
+import { AROUND_PATH, type Cited, type Evidence, referenceTo } from "./evidence.ts";
 
-const WORD = String.raw`(?<![^\s([\x60"'*])([^\s([\x60"'*:]+)`;
-const FILE = String.raw`(?<![^\s([\x60"'*])([^\s([\x60"'*:]+\.[a-z]\w*)`;
+const WORD = `(?<![^${AROUND_PATH}])([^${AROUND_PATH}:]+)`;
+const FILE = String.raw`(?<![^${AROUND_PATH}])([^${AROUND_PATH}:]+\.[a-z]\w*)`;
 const RANGE = String.raw`L?(\d+)(?:(?:[-–—]| to | - )L?(\d+))?`;
 
 export const REFERENCE = new RegExp(String.raw`${WORD}:L?(\d+)(?:[-–—]L?(\d+))?(?!\w|\.\d)`, "g");
@@ -12,7 +12,9 @@ const FILE_THEN_LINES = new RegExp(
   String.raw`${FILE}(?:,? (?:at |on )?lines? ${RANGE}| \(lines? ${RANGE}\)|#${RANGE})(?!\w)`,
   "gi",
 );
-const FURTHER_RANGES = new RegExp(String.raw`${FILE}:(\d+(?:-\d+)?(?:,\d+(?:-\d+)?)+)`, "gi");
+/** After a space, a lone figure is a line only if nothing follows it: "a.ts:1, 7)" but not "a.ts:1, 7 times". */
+const FURTHER = String.raw`,\d+(?:[-–]\d+)?|(?:,|,? and) :?\d+(?:[-–]\d+|(?=[),;]|\.(?!\d)|$))`;
+const FURTHER_RANGES = new RegExp(String.raw`${FILE}:(\d+(?:[-–]\d+)?)((?:${FURTHER})+)`, "gi");
 
 export interface Resolved {
   text: string;
@@ -27,8 +29,10 @@ function inOneForm(sentence: string): string {
   return sentence
     .replace(LINES_OF_FILE, (_, from, to, path) => written(path, from, to))
     .replace(FILE_THEN_LINES, (_, path, a, b, c, d, e, f) => written(path, a ?? c ?? e, b ?? d ?? f))
-    .replace(FURTHER_RANGES, (_, path, ranges: string) =>
-      ranges.replace(/[^,]+/g, (range) => ` ${path}:${range}`).trim(),
+    .replace(
+      FURTHER_RANGES,
+      (_, path, first, further: string) =>
+        `${path}:${first}${further.replace(/ ?:?(\d[\d–-]*)/g, (_, range) => ` ${path}:${range}`)}`,
     );
 }
 

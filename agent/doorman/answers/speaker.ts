@@ -47,8 +47,7 @@ export class Speaker {
   }
 
   #consider({ text: raw, isCode }: Piece): void {
-    // Invisible characters could hide an address from the check.
-    const visible = printable(raw.replace(/[\u00ad\u200b\u2060\ufeff]/g, ""));
+    const visible = printable(raw);
     const sentence = isCode ? visible : plain(visible);
     if (!sentence || this.spoken >= MAX_LINES) return;
     const { text, cited, repairs, unfounded } = check(sentence, this.#evidence);

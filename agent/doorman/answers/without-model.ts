@@ -12,7 +12,11 @@ const EXCERPTS = 3;
 const NOTE_CHARACTERS = 380;
 const OFFER = "I can tell you about languages, tests, CI, projects and how to get in touch, or book a call.";
 
-const PLEASANTRY = /^\W*(hi|hello|hey|good \w+|help|thanks|thank you|ok|okay|bye|what can you do)( there)?\W*$/i;
+const GREETS = /^\W*(hi|hello|hey|good \w+|help|ok|okay|what can you do)( there)?\W*$/i;
+const TAKES_LEAVE = /^\W*((ok|okay|great|perfect|cool)\W+)?(thanks|thank you|cheers|bye|goodbye)( \w+){0,2}\W*$/i;
+const ABOUT_ITSELF = /^\W*((who|what) are you|(are you|is this) (an? )?(real )?(ai|bot|human|person|real))\W*$/i;
+const ABOUT_ROLE = /^\W*what (does|do) (she|he|they) do\W*$/i;
+const ABOUT_SKILL = /\b(knows?|uses?|used|writes?|experience|familiar|any)\b/i;
 const ABOUT_PROJECTS = /\b(projects|portfolio|repositories|repos|(has|have|did) \S+ (built|build|made|make|worked))\b/i;
 const ABOUT_ONE = /\b(tell me|what is|what's|what does|who is|who's|describe|about)\b/i;
 const OVERVIEW: Topic[] = ["languages", "tests", "activity"];
@@ -21,6 +25,25 @@ export interface PlainAnswer {
   lines: string[];
   /** False if all that it can do is point at some lines, or not even that. */
   isAnswer: boolean;
+}
+
+function smallTalk(line: string, { profile }: Knowledge): string | undefined {
+  if (TAKES_LEAVE.test(line)) return "Thank you for coming by.";
+  if (ABOUT_ITSELF.test(line)) return `I am ${profile.name}'s doorman: a program, not a person. ${OFFER}`;
+  if (ABOUT_ROLE.test(line)) return `${profile.name}: ${profile.headline}`;
+  return GREETS.test(line) ? OFFER : undefined;
+}
+
+/** "Does she know Rust?" is answered by the repositories that have some. */
+function aboutLanguage(question: string, { mirrors }: Knowledge, evidence: Evidence): string[] {
+  if (!ABOUT_SKILL.test(question)) return [];
+  const words = question.split(/[^\w+#-]+/);
+  // "Go" and "C" are only languages with their capitals.
+  const isNamed = ({ name }: { name: string }): boolean =>
+    words.some((word) => (name.length > 2 ? word.toLowerCase() === name.toLowerCase() : word === name));
+  return mirrors
+    .filter(({ facts }) => facts.languages.some(isNamed))
+    .flatMap((mirror) => factStatements(mirror, evidence, ["languages"]));
 }
 
 function aboutTopics(question: string, { mirrors }: Knowledge, evidence: Evidence): string[] {
@@ -86,14 +109,14 @@ export async function answerWithoutModel(
   knowledge: Knowledge,
   evidence: Evidence,
 ): Promise<PlainAnswer> {
-  if (PLEASANTRY.test(question)) return { lines: [OFFER], isAnswer: true };
+  const reply = smallTalk(question, knowledge);
+  if (reply) return { lines: [reply], isAnswer: true };
   const lines = aboutTopics(question, knowledge, evidence);
+  if (lines.length === 0) lines.push(...aboutLanguage(question, knowledge, evidence));
   if (lines.length === 0) lines.push(...aboutProjects(question, knowledge, evidence));
   if (lines.length === 0) lines.push(...aboutOwner(question, knowledge));
   if (lines.length > MAX_LINES) lines.splice(MAX_LINES, Infinity, "There is more. Name a project to narrow it down.");
-  if (wantsContact(question)) {
-    lines.push(contactStatement(knowledge.profile));
-  }
+  if (wantsContact(question)) lines.push(contactStatement(knowledge.profile));
   if (lines.length > 0) return { lines, isAnswer: true };
   return { lines: await pointers(question, knowledge, evidence), isAnswer: false };
 }

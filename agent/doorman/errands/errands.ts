@@ -15,8 +15,9 @@ import { startAudit } from "../answers/audit.ts";
 import { isQuestion, wantsCall, wantsToLeaveMessage } from "../answers/intents.ts";
 import { contactStatement } from "../answers/statements.ts";
 import type { Turn } from "../answers/turn.ts";
-import { detailsIn, emailIn, givesUp, isAboutTime, pickIn } from "./reading.ts";
-import { excuse, heldLines, offerOpening } from "./wording.ts";
+import { isWish, type Pick, pickIn, wantsOtherTimes } from "./choice.ts";
+import { detailsIn, emailIn } from "./details.ts";
+import { chooseAmong, excuse, heldLines, offerOpening } from "./wording.ts";
 
 /** How far a visitor has got. */
 export interface Errand {
@@ -24,6 +25,8 @@ export interface Errand {
   requestId: string;
   offer?: { slots: Slot[]; zone: string };
   slot?: Slot | undefined;
+  /** The start of the slot that was last asked for under `requestId`. */
+  sentStart?: string | undefined;
   name?: string | undefined;
   email?: string | undefined;
   /** The call's topic, or the message. */
@@ -34,7 +37,10 @@ const MAX_WISH_CHARACTERS = 500;
 /** What would only clutter a hand-off's line in #backoffice. */
 const BOOKKEEPING = ["type", "visitor", "requestId", "conversations"];
 const DICTATED = /\b(?:message|note)(?: for \S+)?(?::| saying| that says)\s+(.+)/is;
-const TRY_AGAIN = /^\W*(try again|retry|again)\W*$/i;
+const GIVES_UP =
+  /^\W*((no|actually|please|sorry),? )?(cancel|stop|never ?mind|forget|no,? thanks?( you)?|not now)( it| that| this| the \w+)?(,? (please|thanks))?\W*$/i;
+/** "Can Yilmaz" starts like a question too. */
+const BARE_NAME = /^\p{Lu}\p{Ll}+ \p{Lu}\p{L}+$/u;
 
 export class Errands {
   #profile: Profile;
@@ -48,23 +54,26 @@ export class Errands {
   /** False if the line neither starts an errand nor goes on with one. A question in between leaves it as it is. */
   async hear(turn: Turn): Promise<boolean> {
     const { question, memory } = turn;
-    const isDictating = memory.errand?.kind === "message" && !memory.errand.words;
-    if (memory.errand && givesUp(question)) {
+    if (memory.errand && GIVES_UP.test(question)) {
       memory.errand = undefined;
       turn.say("All right, I have dropped that.");
-    } else if (!isDictating && wantsToLeaveMessage(question)) {
+    } else if (memory.errand && (await this.#continue(memory.errand, turn))) {
+      return true;
+    } else if (wantsToLeaveMessage(question)) {
       await this.start("message", turn);
-    } else if (!isDictating && wantsCall(question) && !(memory.errand && emailIn(question))) {
+    } else if (wantsCall(question)) {
       await this.start("call", turn);
     } else {
-      return memory.errand !== undefined && this.#continue(memory.errand, turn);
+      return false;
     }
     return true;
   }
 
   async start(kind: Errand["kind"], turn: Turn): Promise<void> {
     if (turn.inLobby) return turn.moveToPrivate();
-    const errand: Errand = { kind, requestId: randomUUID(), words: "", email: emailIn(turn.question) };
+    // What they gave for an unfinished errand serves this one, and an unsent message becomes the call's topic.
+    const { name, email, words = "" } = turn.memory.errand ?? {};
+    const errand: Errand = { kind, requestId: randomUUID(), words, name, email: emailIn(turn.question) ?? email };
     turn.memory.errand = errand;
     if (kind === "call") return this.#askForSlots(errand, turn);
     errand.words = DICTATED.exec(turn.question)?.[1] ?? "";
@@ -74,31 +83,43 @@ export class Errands {
 
   async #continue(errand: Errand, turn: Turn): Promise<boolean> {
     const { question } = turn;
-    const pick = errand.offer && pickIn(question);
+    const pick = errand.offer && pickIn(question, errand.offer.slots);
     const awaitsDetails = errand.kind === "call" ? errand.slot !== undefined : errand.words !== "";
+    const startsAnew = !errand.name && (wantsCall(question) || wantsToLeaveMessage(question));
+    const asksSomethingElse = startsAnew || (isQuestion(question) && !BARE_NAME.test(question));
     if (pick) {
-      errand.slot = errand.offer?.slots[pick.number - 1];
-      if (errand.slot) await this.#takeDetails(errand, pick.rest, turn);
-      else turn.say(`Please choose a number from 1 to ${errand.offer?.slots.length}.`);
+      await this.#choose(errand, pick, turn);
     } else if (errand.kind === "message" && !errand.words) {
       Object.assign(errand, { words: question, email: emailIn(question) ?? errand.email });
       await this.#takeDetails(errand, "", turn);
-    } else if (errand.kind === "call" && isAboutTime(question) && !question.includes("@")) {
+    } else if (errand.kind === "call" && isWish(question) && !(awaitsDetails && BARE_NAME.test(question))) {
       await this.#askForSlots(errand, turn);
-    } else if (awaitsDetails && (question.includes("@") || !isQuestion(question))) {
-      await this.#takeDetails(errand, TRY_AGAIN.test(question) ? "" : question, turn);
+    } else if (awaitsDetails && (question.includes("@") || !asksSomethingElse)) {
+      await this.#takeDetails(errand, question, turn);
+    } else if (errand.offer && emailIn(question)) {
+      this.#note(errand, question);
+      turn.say(`Thank you. ${chooseAmong(errand.offer.slots)}`);
     } else {
       return false;
     }
     return true;
   }
 
+  async #choose(errand: Errand, { number, rest }: Pick, turn: Turn): Promise<void> {
+    const slots = errand.offer?.slots ?? [];
+    const slot = slots[number - 1];
+    if (!slot) return turn.say(chooseAmong(slots));
+    // Under the id of a request that arrived unacknowledged, the office would confirm that one's time as this one's.
+    if (slot.start !== errand.sentStart) errand.requestId = randomUUID();
+    errand.slot = slot;
+    await this.#takeDetails(errand, rest, turn);
+  }
+
   async #askForSlots(errand: Errand, turn: Turn): Promise<void> {
     const zone = errand.offer?.zone ?? turn.zone;
-    const outcome = await this.#send(
-      { type: "availability", visitor: turn.visitor, wish: clip(turn.question, MAX_WISH_CHARACTERS), zone },
-      turn,
-    );
+    const wish = clip(turn.question, MAX_WISH_CHARACTERS);
+    const after = wantsOtherTimes(wish) ? errand.offer?.slots.at(-1)?.end : undefined;
+    const outcome = await this.#send({ type: "availability", visitor: turn.visitor, wish, zone, after }, turn);
     if (outcome.type === "slots") this.#offer(errand, outcome, turn);
     else this.#giveUp(outcome, turn);
   }
@@ -117,17 +138,20 @@ export class Errands {
     if (slots.length === 0) turn.memory.errand = undefined;
   }
 
-  async #takeDetails(errand: Errand, text: string, turn: Turn): Promise<void> {
-    const { name, email, rest } = detailsIn(text, errand.name !== undefined);
-    if (text.includes("@") && !email)
-      return turn.say("That does not look like an email address. Please check it, and send it again.");
+  /** False if they gave an address that is not one. The rest of the line is kept all the same. */
+  #note(errand: Errand, text: string): boolean {
+    const { name, email, hasBadEmail, rest } = detailsIn(text, errand.name !== undefined);
     // Once only the name is missing, whatever they give is their name.
-    const given =
-      name ?? (errand.email && !email && !errand.name ? clip(rest, MAX_NAME_CHARACTERS) || undefined : undefined);
-    errand.name ??= given;
-    errand.email = email ?? errand.email;
-    if (rest && given === name) errand.words = `${errand.words}\n${rest}`.trim();
+    const restIsName = errand.email && !errand.name && !name && !email && !hasBadEmail && rest;
+    errand.name = restIsName ? clip(rest, MAX_NAME_CHARACTERS) : (name ?? errand.name);
+    errand.email = hasBadEmail ? undefined : (email ?? errand.email);
+    if (rest && !restIsName) errand.words = `${errand.words}\n${rest}`.trim();
+    return !hasBadEmail;
+  }
 
+  async #takeDetails(errand: Errand, text: string, turn: Turn): Promise<void> {
+    if (!this.#note(errand, text))
+      return turn.say("That does not look like an email address. Please check it, and send it again.");
     if (errand.name && errand.email) return this.#submit(errand, { name: errand.name, email: errand.email }, turn);
     const missing = [!errand.name && "name", !errand.email && "email address"].filter(Boolean).join(" and ");
     const opening = errand.slot && !text ? `${errand.slot.label}. ` : "";
@@ -138,6 +162,7 @@ export class Errands {
   async #submit(errand: Errand, person: { name: string; email: string }, turn: Turn): Promise<void> {
     const { slot, offer, requestId, words } = errand;
     const sender = { visitor: turn.visitor, requestId, conversations: turn.conversations, ...person };
+    errand.sentStart = slot?.start;
     const outcome = await this.#send(
       slot && offer
         ? { type: "booking", ...sender, start: slot.start, zone: offer.zone, topic: clip(words, MAX_WISH_CHARACTERS) }

@@ -1,5 +1,5 @@
 /** What the visitor is told of each outcome. It promises only what will happen, and never mentions the secretary. */
-import type { Outcome } from "../../contract/hand-off.ts";
+import type { Outcome, Slot } from "../../contract/hand-off.ts";
 
 type Offer = Extract<Outcome, { type: "slots" | "taken" }>;
 
@@ -11,6 +11,10 @@ export function offerOpening({ type, slots, fitsWish, calendarRead }: Offer, own
   return calendarRead
     ? `${owner} is free at these times:`
     : `I cannot see ${owner}'s calendar, but you can ask for one of these times:`;
+}
+
+export function chooseAmong(slots: Slot[]): string {
+  return slots.length > 1 ? `Please choose a number from 1 to ${slots.length}.` : "Say 1 to choose that time.";
 }
 
 export function heldLines(

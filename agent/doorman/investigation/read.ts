@@ -38,7 +38,7 @@ export const read: ReadOnlyTool = {
       if (lines.length === 0) throw new Refused(`That range is empty. The file ends at line ${all.length}.`);
       const shown = showLines(evidence, mirror, { path, startLine, lines }, MAX_OUTPUT_BYTES);
       const rest = `\nIt goes on to line ${all.length}: give start_line ${shown.endLine + 1} for more.`;
-      return shown.text + (shown.endLine < all.length ? rest : "");
+      return shown.text + (shown.endLine < all.length ? evidence.fromCode(rest) : "");
     }
     throw new Refused("That file is not text.");
   },

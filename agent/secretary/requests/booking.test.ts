@@ -126,10 +126,12 @@ test("a slot that was filled since the offer is not held, and times follow the b
   const say = await visitor();
   const { slots, text } = await say("Can I book a call?", "@+doorman/zone=America/Lima ");
   assert.match(text, /America\/Lima/);
-  await occupy(slots[0]);
+  const later = await say("None of these work");
+  assert.ok(later.slots[0].start >= slots.at(-1).end);
+  await occupy(later.slots[0]);
   const again = await say("1, Lee, lee@example.org");
   assert.match(again.text, /^That time has just gone/);
-  assert.notEqual(again.slots[0].start, slots[0].start);
+  assert.notEqual(again.slots[0].start, later.slots[0].start);
   assert.match((await say("1")).text, /^I have asked Ada for .*Lima/);
 });
 

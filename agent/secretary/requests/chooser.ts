@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { Clock } from "../calendar/clock.ts";
 import type { Span } from "../calendar/span.ts";
 import type { Gateway } from "../gateway/gateway.ts";
-import { knownZone } from "./wish.ts";
+import { knownZone } from "./visitors-zone.ts";
 
 export interface Choosing {
   visitor: string;

@@ -9,7 +9,8 @@ import { type Choosing, OFFERED } from "./chooser.ts";
 import { messageLetter, requestLetter } from "./letters.ts";
 import type { RequestParts } from "./parts.ts";
 import type { Booking, Request } from "./register.ts";
-import { fitting, knownZone, nextFew, zoneIn } from "./wish.ts";
+import { knownZone, zoneIn } from "./visitors-zone.ts";
+import { fitting, nextFew } from "./wish.ts";
 
 type Of<Type> = Extract<HandOff, { type: Type }>;
 
@@ -47,13 +48,15 @@ export class Reception {
     return freeSlots(rules, busy, register.calls(Date.now()), Date.now());
   }
 
-  async #offer({ visitor, wish, ...handOff }: Of<"availability">, busy: Span[]): Promise<Outcome> {
+  async #offer({ visitor, wish, after, ...handOff }: Of<"availability">, busy: Span[]): Promise<Outcome> {
     const theirs = zoneIn(wish) ?? knownZone(handOff.zone);
     const zone = theirs ?? this.#parts.rules.zone;
+    const free = this.#free(busy);
+    const later = after ? free.filter(({ start }) => start >= Date.parse(after)) : free;
     const choosing: Choosing = {
       visitor,
       wish,
-      slots: this.#free(busy),
+      slots: later.length > 0 ? later : free,
       zone,
       isVisitorsZone: zone === theirs,
       now: Date.now(),
@@ -65,7 +68,7 @@ export class Reception {
     });
     const fits = choice.slots.length > 0;
     const slots = fits ? choice.slots : nextFew(choosing.slots, OFFERED);
-    return { type: "slots", ...this.#offered(slots, theirs ?? choice.zone ?? zone, fits) };
+    return { type: "slots", ...this.#offered(slots, theirs ?? choice.zone ?? zone, fits && later.length > 0) };
   }
 
   #offered(spans: Span[], zone: string, fitsWish: boolean): Omit<Extract<Outcome, { type: "slots" }>, "type"> {

@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { fitting, knownZone, nextFew, zoneIn } from "./wish.ts";
+import { knownZone, zoneIn } from "./visitors-zone.ts";
+import { fitting, nextFew } from "./wish.ts";
 
 test("a zone is found in a visitor's words, and only a real one is known", () => {
   const cases = {
     "some afternoon next week, I'm in Berlin": "Europe/Berlin",
     "I'm in São Paulo": "America/Sao_Paulo",
     "not London, new york": "America/New_York",
+    "Can I book a call with Sydney?": undefined,
+    "I'm Adelaide, in Paris": "Europe/Paris",
     "3pm PST": "America/Los_Angeles",
     "after Christmas, at the center": undefined,
   };
@@ -30,6 +33,18 @@ test("without a model, days and times of day are read in the visitor's zone", ()
     "tomorrow morning": ["07T09"],
     "Monday, but not the morning": ["11T19", "18T19"],
     Sunday: [],
+    "No, Friday": ["15T19"],
+    "I can't do Monday but Friday works": ["15T19"],
+    "Friday not Monday": ["15T19"],
+    "Monday doesn’t work": ["07T09", "07T19", "15T19"],
+    "Monday is not good": ["07T09", "07T19", "15T19"],
+    "anything but Monday": ["07T09", "07T19", "15T19"],
+    "not Monday morning": ["07T09", "07T19", "11T19", "15T19", "18T19"],
+    "Monday at 9am": ["11T14"],
+    "next week after 1:30 pm": ["11T19", "15T19"],
+    "after 8am and before 12:00": ["11T14"],
+    "in two weeks": ["18T19"],
+    today: [],
   };
   for (const [wish, expected] of Object.entries(cases)) {
     assert.deepEqual(

@@ -1,20 +1,8 @@
-/** What code can make of "some afternoon next week, I'm in Berlin" without a model. */
+/** What code can make of "some afternoon next week" without a model. */
+import { timesIn } from "../../contract/times.ts";
 import { Clock, DAY, HOUR, midnight } from "../calendar/clock.ts";
 import type { Span } from "../calendar/span.ts";
 
-const USUAL_NAMES: Record<string, RegExp> = {
-  "America/Los_Angeles": /\b(P[SD]?T|[Pp]acific|San Francisco|Seattle|California)\b/,
-  "America/Denver": /\b(M[SD]T|[Mm]ountain time)\b/,
-  "America/Chicago": /\b(C[SD]T|[Cc]entral time|Austin|Texas)\b/,
-  "America/New_York": /\b(E[SD]?T|[Ee]astern time|NYC|Boston)\b/,
-  "Europe/Berlin": /\b(CES?T|Germany|Munich)\b/,
-  "Europe/London": /\b(BST|UK)\b/,
-  "Asia/Kolkata": /\b(India|Kolkata|Bangalore|Bengaluru|Mumbai|Delhi)\b/i,
-  UTC: /\b(UTC|GMT)\b(?! ?[+-])/,
-};
-/** Places in the time zone database that are more often ordinary words or names. */
-const NOT_PLACES =
-  /^(Christmas|Easter|Center|Wake|Reunion|Resolute|Davis|Casey|Palmer|Dawson|Regina|Sofia|Stanley|Troll|Knox)$/;
 const WEEKDAYS = [
   /\bsun(day)?s?\b/i,
   /\bmon(day)?s?\b/i,
@@ -29,58 +17,71 @@ const PARTS_OF_DAY: [RegExp, number, number][] = [
   [/(?<!good )\bafternoons?\b/i, 12, 18],
   [/(?<!good )\bevenings?\b/i, 17, 24],
 ];
-const RULES_OUT = /\b(not|no|except|but|can't|cannot|busy)\b/i;
+const RULES_OUT = /\b(not|no|never|except|cannot|busy|bad)\b|n['’]t\b/i;
+/** A clause also starts at "not" in "Tuesday not Monday", but not in "Monday is not good". */
+const BETWEEN_CLAUSES = /[,;!?\n]|\.(?= |$)|\bbut\b|(?=\bexcept\b)|(?<!\b(?:is|are|does|do|will|can|am) )(?=\bnot\b)/i;
+const ALL_BUT = /\b(any ?\w*|every ?\w+) but\b(?! not)/gi;
+const IN_WEEKS = /\b(?:in (\d|two|three) weeks|(\d|two|three) weeks from)\b/i;
 
-/** The runtime's own spelling, so that no more can be said with a zone's name than which zone it is. */
-export function knownZone(name: unknown): string | undefined {
-  const zones = [...Object.keys(USUAL_NAMES), ...Intl.supportedValuesOf("timeZone")];
-  if (typeof name !== "string") return undefined;
-  if (zones.includes(name)) return name;
-  try {
-    const { timeZone } = new Intl.DateTimeFormat("en", { timeZone: name }).resolvedOptions();
-    return zones.find((zone) => zone === timeZone);
-  } catch {
-    return undefined;
-  }
+/** Of a time on the visitor's wall clock. */
+type Test = (wall: number) => boolean;
+
+function hourTests(text: string): Test[] {
+  const times = timesIn(text).map(({ minutes, relation }) => ({ at: (minutes * HOUR) / 60, relation }));
+  const from = times.find(({ relation }) => relation === "after")?.at;
+  const to = times.find(({ relation }) => relation === "before")?.at;
+  const spans = [
+    ...PARTS_OF_DAY.filter(([name]) => name.test(text)).map(([, start, end]) => [start * HOUR, end * HOUR]),
+    ...times.filter(({ relation }) => relation === "at").map(({ at }) => [at, at + HOUR]),
+  ];
+  if (spans.length === 0 && times.length > 0) spans.push([0, DAY]);
+  return spans.map(([start = 0, end = DAY]) => (wall) => {
+    return wall % DAY >= Math.max(start, from ?? 0) && wall % DAY < Math.min(end, to ?? DAY);
+  });
 }
 
-/** The zone that is named last, since a visitor may correct themselves. */
-export function zoneIn(wish: string): string | undefined {
-  const words = ` ${wish
-    .normalize("NFD")
-    .replace(/\p{M}/gu, "")
-    .replace(/[^a-z]+/gi, " ")
-    .toLowerCase()} `;
-  const cities = Intl.supportedValuesOf("timeZone").map((zone): [string, number] => {
-    const city = zone.slice(zone.lastIndexOf("/") + 1);
-    return [zone, NOT_PLACES.test(city) ? -1 : words.lastIndexOf(` ${city.replace(/[_-]/g, " ").toLowerCase()} `)];
-  });
-  const usual = Object.entries(USUAL_NAMES).map(([zone, names]): [string, number] => [zone, wish.search(names)]);
-  return [...usual, ...cities].filter(([, at]) => at >= 0).sort((a, b) => b[1] - a[1])[0]?.[0];
+function dateTests(text: string, today: number): Test[] {
+  const monday = today - ((new Date(today).getUTCDay() + 6) % 7) * DAY;
+  const [, ahead = "", aheadToo = ""] = IN_WEEKS.exec(text.toLowerCase()) ?? [];
+  const weeks = { two: 2, three: 3 }[ahead + aheadToo] ?? Number(ahead + aheadToo);
+  const spans: [RegExp, start: number, days: number][] = [
+    [/\btoday\b/i, today, 1],
+    [/\btomorrow\b/i, today + DAY, 1],
+    [/\bthis week\b/i, monday, 7],
+    [/\bnext week\b/i, monday + 7 * DAY, 7],
+    [IN_WEEKS, monday + weeks * 7 * DAY, 7],
+  ];
+  return spans
+    .filter(([words]) => words.test(text))
+    .map(
+      ([, start, days]) =>
+        (wall) =>
+          wall >= start && wall < start + days * DAY,
+    );
+}
+
+/** The tests for each way in which a text narrows the time: by weekday, by hour and by date. */
+function testsIn(text: string, today: number): Test[][] {
+  const weekdays = WEEKDAYS.flatMap((name, day): Test[] =>
+    name.test(text) ? [(wall) => new Date(wall).getUTCDay() === day] : [],
+  );
+  return [weekdays, hourTests(text), dateTests(text, today)].filter((tests) => tests.length > 0);
 }
 
 /** The slots on the days and at the times of day that the wish names. All of them, if it names none. */
 export function fitting(slots: Span[], wish: string, zone: string, now: number): Span[] {
   const clock = Clock.of(zone);
   const today = midnight(clock.wall(now));
-  const nextMonday = today + (7 - ((new Date(today).getUTCDay() + 6) % 7)) * DAY;
-  // "Monday, but not the morning": what follows the first such word is ruled out.
-  const [wanted = "", ...rest] = wish.split(RULES_OUT);
-  const tests = (text: string): ((wall: number) => boolean)[][] => [
-    WEEKDAYS.flatMap((name, day) => (name.test(text) ? (wall: number) => new Date(wall).getUTCDay() === day : [])),
-    PARTS_OF_DAY.flatMap(([name, from, to]) =>
-      name.test(text) ? (wall: number) => wall % DAY >= from * HOUR && wall % DAY < to * HOUR : [],
-    ),
-    Object.entries({
-      tomorrow: (wall: number) => midnight(wall) === today + DAY,
-      "this week": (wall: number) => wall < nextMonday,
-      "next week": (wall: number) => wall >= nextMonday && wall < nextMonday + 7 * DAY,
-    }).flatMap(([name, test]) => (text.toLowerCase().includes(name) ? test : [])),
-  ];
-  const [yes, no] = [tests(wanted), tests(rest.join(" ")).flat()];
+  const clauses = wish.replace(ALL_BUT, "except").split(BETWEEN_CLAUSES);
+  const wanted = testsIn(clauses.filter((clause) => !RULES_OUT.test(clause)).join(","), today);
+  const ruledOut = clauses
+    .filter((clause) => RULES_OUT.test(clause))
+    .map((clause) => testsIn(clause, today))
+    .filter((ways) => ways.length > 0);
   return slots.filter(({ start }) => {
-    const passes = (test: (wall: number) => boolean): boolean => test(clock.wall(start));
-    return yes.every((any) => any.length === 0 || any.some(passes)) && !no.some(passes);
+    const wall = clock.wall(start);
+    const meets = (ways: Test[][]): boolean => ways.every((tests) => tests.some((test) => test(wall)));
+    return meets(wanted) && !ruledOut.some(meets);
   });
 }
 
