@@ -52,7 +52,8 @@ const ORDERS_SECRETARY = anyOf(
 );
 /** One sentence that asks how things are, and so orders nothing. */
 const ONLY_ENQUIRES = /^(how|why|what|when|where|does|do|is)\b[^.!?\n]*\W?$/i;
-const ASKS = /\?\s*$|^(how|what|which|where|when|why|who|does|do|is|are|can|could|has|have|tell me|show me)\b/i;
+const ASKS =
+  /\?\s*$|^(how|what|which|where|when|why|who|does|do|is|are|can|could|has|have|tell me|show me|give me|explain|describe|list)\b/i;
 const ABOUT_THEM = /\b(she|her|he|his|him|the owner|in touch|the project)\b/i;
 
 export function topicsOf(text: string): Topic[] {

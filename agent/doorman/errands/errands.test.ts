@@ -119,6 +119,11 @@ test("a question in between is left for the model, and a wish asks for times aga
   );
 });
 
+test("a request for an answer is not taken for the name that is missing", async () => {
+  const { sent, left } = await talk(["book a call", "1", "explain the ledger", "Sam sam@example.org"]);
+  assert.deepEqual([left, sent.at(-1).name], [["explain the ledger"], "Sam"]);
+});
+
 test("a request that failed is sent again under its id, but another time is another request", async () => {
   const failing = { ...OUTCOMES, booking: { type: "failed", reason: "office" } };
   const { sent } = await talk(["book a call", "1, Sam, sam@example.org", "try again", "1", "2"], failing);

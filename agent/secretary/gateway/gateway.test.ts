@@ -13,12 +13,12 @@ import { LIST_PRICES, nanos } from "./prices.ts";
 
 const REQUEST = { model: "claude-haiku-4-5", max_tokens: 100, messages: [{ role: "user", content: "Hello" }] };
 
-async function start(t, { cap = 2, upstream } = {}) {
+async function start(t, { cap = 2, upstream, apiKey = API_KEY } = {}) {
   const { model, url } = await serveModel();
   const store = openStore(join(scratch(), "secretary.db"));
   const alerts = new Set();
   const ledger = new Ledger(store, { day: nanos(cap), month: nanos(30) });
-  const gateway = new Gateway({ url: upstream ?? url, apiKey: API_KEY, prices: LIST_PRICES }, ledger, (alert) =>
+  const gateway = new Gateway({ url: upstream ?? url, apiKey, prices: LIST_PRICES }, ledger, (alert) =>
     alerts.add(alert),
   );
   const server = serve(
@@ -59,6 +59,16 @@ test("a call that the API refuses, or that never reaches it, is free", async (t)
     const { status, text } = await call();
     assert.deepEqual([status, spent()], [502, 0]);
     assert.doesNotMatch(text, /Scripted failure/);
+  }
+});
+
+test("a key that was pasted with a line break, or a password in the address, is not quoted to the edge", async (t) => {
+  for (const settings of [
+    { apiKey: "sk-CANARY\nrest" },
+    { upstream: `http://me:CANARY@127.0.0.1:${await freePort()}` },
+  ]) {
+    const { status, text } = await (await start(t, settings)).call();
+    assert.deepEqual([status, text.includes("CANARY")], [502, false]);
   }
 });
 

@@ -156,7 +156,9 @@ export class Gateway {
       signal: AbortSignal.timeout(DEADLINE_MS),
     }).catch((error) => {
       if (NEVER_SENT.test(error.cause?.code)) notBilled();
-      throw new HttpError(502, `The model's API cannot be reached: ${explain(error)}`);
+      // fetch quotes a malformed key or address in full, so its words stay in the office.
+      log(`The model's API cannot be reached: ${explain(error).replaceAll(apiKey?.trim() ?? "", "the key")}`);
+      throw new HttpError(502, "The model's API cannot be reached: the office's log has the cause.");
     });
     if (reply.ok) return reply;
     // A timeout on the way may hide a call that ran. Any other failure is free.
