@@ -7,6 +7,7 @@ import { STEWARD_NICK } from "./ergo/accounts.ts";
 import { MailSettings, SECRET_MAIL_SETTINGS } from "./mail-settings.ts";
 import { PORTS } from "./ports.ts";
 import { flag, json, number, text, url, whole } from "./setting-types.ts";
+import { SiteSettings } from "./site-settings.ts";
 
 const nick = text.regex(/^[a-z][\w-]{0,19}$/i, "must be a letter, then up to 19 letters, digits, - or _");
 const slug = text.toLowerCase().regex(/^[a-z][a-z\d]*$/, "must be a Hetzner name, such as cx23 or fsn1");
@@ -54,6 +55,7 @@ export const AgentSettings = z.strictObject({
   ...MailSettings.shape,
   replyCheckSeconds: whole(1, 3600).default(30).describe("How often the mailbox is read while a request is open."),
   githubApiUrl: url.default("https://api.github.com").describe("GitHub's API, which lists a user's repositories."),
+  ...SiteSettings.shape,
 });
 
 export const Settings = z.strictObject({

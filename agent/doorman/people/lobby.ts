@@ -3,6 +3,7 @@ import { LOBBY } from "../../contract/chat.ts";
 import { isAboutOwner, isQuestion } from "../answers/intents.ts";
 import type { Knowledge } from "../knowledge.ts";
 
+const RPL_CHANNELMODEIS = "324";
 const RPL_NAMREPLY = "353";
 /** How long an exchange, with the doorman or between people, counts as still going on. */
 const EXCHANGE_MS = 120_000;
@@ -15,6 +16,8 @@ interface Member {
 
 /** Knows who is in #lobby and who is talking to whom, and so which lines are meant for the doorman. */
 export class Lobby {
+  /** With mode +U, visitors do not hear each other, so an answer in the channel would give one away. */
+  isQuiet = false;
   #nick: string;
   #members = new Map<string, Member>();
   #lastChat = { at: -Infinity, by: undefined as Member | undefined };
@@ -26,10 +29,13 @@ export class Lobby {
     this.#address = new RegExp(`${opening}|,\\s*${nick}(?=[?!.]*$)|\\s*@${nick}(?![\\w-])`, "i");
   }
 
-  /** Keeps the list of members up to date. */
+  /** Keeps the mode and the list of members up to date. */
   watch({ command, nick, params, tags }: Line): void {
     const [first = "", second = "", third = "", names = ""] = params.map((param) => param.toLowerCase());
     const who = nick.toLowerCase();
+    if (command === RPL_CHANNELMODEIS && second === LOBBY) this.isQuiet = `${params[2]}`.includes("U");
+    const sign = command === "MODE" && first === LOBBY && /([+-])[^+-]*U/.exec(`${params[1]}`)?.[1];
+    if (sign) this.isQuiet = sign === "+";
     if (command === "JOIN" && first === LOBBY && who === this.#nick) this.#members.clear();
     if (command === RPL_NAMREPLY && third === LOBBY) {
       for (const name of names.split(" ")) this.#member(name.replace(/^[~&@%+]+|!.*/g, ""));
@@ -54,7 +60,7 @@ export class Lobby {
   }
 
   #isImplied(speaker: Member, text: string, knowledge: () => Knowledge, now: number): boolean {
-    if (this.#members.size === 1) return true;
+    if (this.#members.size === 1 || this.isQuiet) return true;
     const words = text.toLowerCase().match(/[\w[\]\\`^{|}-]+/g) ?? [];
     const named = words.flatMap((word) => this.#members.get(word) ?? []).filter((member) => member !== speaker);
     if (named.length > 0) for (const member of [speaker, ...named]) member.chattedAt = now;
