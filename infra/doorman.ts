@@ -3,17 +3,18 @@ import { Mistakes } from "../agent/profile/mistakes.ts";
 import { Box } from "./boxes/box.ts";
 import { checkSystem } from "./boxes/check.ts";
 import { installDoorman, installIrc, makeOriginKey, prepareRetirement } from "./boxes/edge.ts";
-import { installSecretary } from "./boxes/office.ts";
+import { installSecretary, offerRestore, prepareLastBackup, scheduleBackups } from "./boxes/office.ts";
 import { createOriginCertificate, createRecords } from "./cloudflare/names.ts";
 import { createRules } from "./cloudflare/rulesets.ts";
 import { connect } from "./clouds.ts";
 import { createLiveFirewall } from "./hetzner/firewalls.ts";
 import { createEdge, createOffice } from "./hetzner/servers.ts";
+import { ownMachine } from "./office-settings.ts";
 import { makePlan } from "./plan.ts";
 import { type DoormanArgs, SECRET_SETTINGS } from "./settings.ts";
 import { installSite } from "./site/install.ts";
 import { survey } from "./survey.ts";
-import { joinTailnet, writePolicy } from "./tailnet/tailnet.ts";
+import { joinTailnet, prepareLeaving, writePolicy } from "./tailnet/tailnet.ts";
 
 type Addresses = Record<"siteUrl" | "ircUrl" | "edgeAddress" | "officeAddress", pulumi.Input<string>>;
 
@@ -51,27 +52,31 @@ export class Doorman extends pulumi.ComponentResource {
 
     // What does not.
     const liveFirewall = createLiveFirewall(settings, found, [edgeServer.server, ...records.site, ...rules], clouds);
-    const officeServer = createOffice(plan, clouds);
+    const officeServer = ownMachine(settings) ?? createOffice(plan, found, clouds);
 
     // The two boxes, hardened and on the tailnet.
     const edge = new Box("edge", edgeServer, plan, found, this);
     const office = new Box("office", officeServer, plan, found, this);
     const retirement = prepareRetirement(edge);
-    const tailnet = joinTailnet(settings, { edge, office }, [policy, retirement], clouds);
+    const leaving = prepareLeaving(settings, this);
+    const lastBackup = prepareLastBackup(office, plan, [retirement, leaving, liveFirewall, ...records.irc]);
+    const tailnet = joinTailnet(settings, { edge, office }, [policy, retirement, leaving], clouds);
 
     // The services.
     const certificate = createOriginCertificate(settings, makeOriginKey(edge, settings), clouds);
     const site = await installSite(edge, plan, found, certificate, [retirement]);
     const irc = await installIrc(edge, plan, tailnet, [site, liveFirewall, ...records.irc]);
     const doorman = await installDoorman(edge, plan, tailnet, [irc]);
-    const secretary = await installSecretary(office, plan, tailnet);
-    await checkSystem({ edge, office }, settings, [site, irc, doorman, secretary]);
+    const secretary = await installSecretary(office, plan, tailnet, [lastBackup]);
+    scheduleBackups(office, secretary);
+    await checkSystem({ edge, office }, settings, { content: [site, doorman], services: [irc, secretary] });
+    await offerRestore(plan, found, this);
 
     return {
       siteUrl: `https://${settings.hostname}`,
       ircUrl: `ircs://${settings.ircHostname}:6697/#lobby`,
       edgeAddress: edgeServer.ipv4,
-      officeAddress: officeServer.ipv4,
+      officeAddress: office.address,
     };
   }
 }

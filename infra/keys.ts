@@ -7,6 +7,8 @@ export interface Keys {
   /** Tells whether two root secrets are the same, and nothing else. */
   fingerprint: string;
   ssh: Record<Role, { deploy: SshKey; host: SshKey }>;
+  /** Seals the backups. */
+  archive: { key: string; fingerprint: string };
   edgeToken: string;
   /** Lets the `doorman` command in to the secretary. The edge never has it. */
   ownerToken: string;
@@ -25,8 +27,10 @@ export function deriveKeys(rootSecret: string, edgeGeneration: number): Keys {
     deploy: sshKey(derive(`${box}/deploy`)),
     host: sshKey(derive(`${box}/host`)),
   });
+  const fingerprint = derive("fingerprint").toString("hex", 0, 8);
   return {
-    fingerprint: derive("fingerprint").toString("hex", 0, 8),
+    fingerprint,
+    archive: { key: derive("backup").toString("hex"), fingerprint },
     ssh: { edge: ssh(edge), office: ssh("office") },
     edgeToken: derive(`${edge}/token`).toString("hex"),
     ownerToken: derive("office/owner-token").toString("hex"),

@@ -9,6 +9,7 @@ import { LIST_PRICES } from "../agent/secretary/gateway/prices.ts";
 import type { Files } from "./files.ts";
 import { deriveKeys, type Keys } from "./keys.ts";
 import { mailMistakes } from "./mail-settings.ts";
+import { missingOfficeSettings } from "./office-settings.ts";
 import { RESERVED_NICKS, Settings } from "./settings.ts";
 import { readOwnSite } from "./site/own-site.ts";
 
@@ -52,6 +53,7 @@ function readSettings(given: Record<string, unknown>, stack: Stack, mistakes: st
       settings[key] = data;
     }
   }
+  mistakes.push(...missingOfficeSettings(given));
   return settings;
 }
 

@@ -1,10 +1,12 @@
 /** Every setting, described once. Stack config gives all values as text, so each also takes that form. */
+
 import { domainToASCII } from "node:url";
 import { z } from "zod";
 import { SECRETARY_NICK } from "../agent/contract/chat.ts";
 import { CalendarSettings } from "./calendar-settings.ts";
 import { STEWARD_NICK } from "./ergo/accounts.ts";
 import { MailSettings, SECRET_MAIL_SETTINGS } from "./mail-settings.ts";
+import { OfficeSettings } from "./office-settings.ts";
 import { PORTS } from "./ports.ts";
 import { flag, json, number, text, url, whole } from "./setting-types.ts";
 import { SiteSettings } from "./site-settings.ts";
@@ -84,6 +86,7 @@ export const Settings = z.strictObject({
   location: slug.default("fsn1").describe("The Hetzner location of both servers."),
   edgeType: slug.default("cx23").describe("The edge's server type."),
   officeType: slug.default("cx23").describe("The office's server type."),
+  ...OfficeSettings.shape,
   sshPort: number(/^\d+$/, "must be a port number")
     .refine((port) => port >= 1024 && port <= 32767, "must be from 1024 to 32767")
     .refine((port) => !Object.values<number>(PORTS).includes(port), "is a port that doorman itself uses")
@@ -91,10 +94,12 @@ export const Settings = z.strictObject({
     .describe("The SSH port of both boxes. It cannot change once the edge exists."),
   edgeGeneration: number(/^[1-9]\d{0,5}$/, "must be a whole number from 1")
     .default(1)
-    .describe("Goes into every key that the edge knows. It cannot change while that edge exists."),
+    .describe("Goes into every key that the edge knows. `doorman rebuild-edge` raises it."),
   botFightMode: flag.default(false).describe("Turns on Cloudflare's Bot Fight Mode, for the whole zone and for good."),
   ...AgentSettings.shape,
   acmeDirectory: url.default("https://acme-v02.api.letsencrypt.org/directory").describe("Issues the IRC certificate."),
+  hetznerApiUrl: url.default("https://api.hetzner.cloud/v1").describe("Hetzner's API."),
+  cloudflareApiUrl: url.default("https://api.cloudflare.com/client/v4").describe("Cloudflare's API."),
   tailscaleApiUrl: url.default("https://api.tailscale.com").describe("Tailscale's API."),
   tailscaleLoginUrl: url.default("https://controlplane.tailscale.com").describe("Tailscale's coordination server."),
   tailscalePackagesUrl: url.default("https://pkgs.tailscale.com/stable/debian").describe("Tailscale's apt repository."),
@@ -106,6 +111,7 @@ export const SECRET_SETTINGS = [
   "tailscaleToken",
   "anthropicKey",
   "rootSecret",
+  "officeSshKey",
   "calendars",
   "privateNotes",
   ...SECRET_MAIL_SETTINGS,

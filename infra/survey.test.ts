@@ -44,11 +44,14 @@ test("every obstacle in the three clouds is listed before anything is made", asy
     ttl: 1,
   });
   world.cloudflare.rulesets.add(ownersRuleset("http_config_settings"));
+  const irc = { zoneId: ZONE.id, name: "irc.a.b.example.test", type: "A", content: "192.0.2.9", ttl: 1 };
+  world.cloudflare.records.add({ ...irc, comment: "Managed by doorman-old" });
   const output = await refusal(world);
   const obstacles = [
     /A look-up with hetznerToken failed.*unable to authenticate/,
     /certificate does not cover a.b.example.test/,
     /a.b.example.test is in use \(CNAME pages.example\)/,
+    /belongs to the deployment doorman-old. Set name to that/,
     /TLS mode, flexible, cannot reach us/,
     /Line 4 of the tailnet's policy/,
   ];

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { after } from "node:test";
+import { replaceSsh } from "./recorded-ssh.ts";
 import { RecordingBoxes } from "./recording-boxes.ts";
 import { scratch } from "./scratch.ts";
 import { Stack } from "./stack.ts";
@@ -15,5 +16,7 @@ export async function recordedStack(
   after(() => standIns.close());
   boxes.tailscale = standIns.tailscale;
   const stack = await Stack.create(join(folder, "project"), standIns.providers, { ...standIns.settings, ...settings });
+  const ssh = await replaceSsh(stack, boxes);
+  after(() => ssh.close());
   return { ...standIns, stack, boxes };
 }

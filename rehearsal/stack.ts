@@ -1,6 +1,8 @@
-import { copyFileSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { copyFileSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { shellQuoted } from "../infra/files.ts";
 import { SECRET_SETTINGS } from "../infra/settings.ts";
+import type { Engine } from "./providers/command.ts";
 import { commandProviderFolder, hasLanguageHost } from "./pulumi-plugins.ts";
 import { must, run } from "./run.ts";
 
@@ -14,6 +16,7 @@ export interface Result {
 
 /** The project's own program and Pulumi.yaml on the real engine, with a state, a home and settings of its own. */
 export class Stack {
+  static #byProviders = new Map<string, Stack>();
   readonly folder: string;
   /** What `pulumi` needs in its environment to work on this stack. */
   readonly variables: Record<string, string>;
@@ -23,7 +26,7 @@ export class Stack {
   private constructor(folder: string, providers: string) {
     this.folder = folder;
     this.variables = {
-      PATH: [process.env.PATH, commandProviderFolder()].filter(Boolean).join(delimiter),
+      PATH: [join(folder, "bin"), process.env.PATH, commandProviderFolder()].filter(Boolean).join(delimiter),
       PULUMI_HOME: join(folder, "home"),
       PULUMI_BACKEND_URL: `file://${folder}`,
       PULUMI_STACK: "rehearsal",
@@ -38,10 +41,42 @@ export class Stack {
   static async create(folder: string, providers: string, settings: Record<string, string>): Promise<Stack> {
     mkdirSync(folder, { recursive: true });
     const stack = new Stack(folder, providers);
+    Stack.#byProviders.set(providers, stack);
     stack.useCheckout(ROOT);
     await stack.pulumi("stack", "init", "rehearsal");
     await stack.set(settings);
     return stack;
+  }
+
+  /** Where and with what environment the engine runs that calls these providers. */
+  static served(providers: string): Engine {
+    const stack = Stack.#byProviders.get(providers);
+    if (!stack) throw new Error("No stack uses these providers.");
+    return stack.#options();
+  }
+
+  /** Puts a shell script on the PATH of Pulumi and the `doorman` command. */
+  install(name: string, script: string, folder = "bin"): void {
+    mkdirSync(join(this.folder, folder), { recursive: true });
+    writeFileSync(join(this.folder, folder, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  }
+
+  /** The `doorman` command, with what the owner types at its questions. */
+  async doorman(args: string[], typed = ""): Promise<Result> {
+    const options = this.#options();
+    if (!hasLanguageHost()) {
+      const inline = [process.execPath, join(this.#root, "rehearsal/inline.ts")].map(shellQuoted).join(" ");
+      const path = `PATH=${shellQuoted(options.env.PATH ?? "")}`;
+      this.install("pulumi", `${path}\n[ "$1" != up ] || exec ${inline} up\nexec pulumi "$@"`, "inline");
+      options.env.PATH = [join(this.folder, "inline"), options.env.PATH].join(delimiter);
+    }
+    const main = join(ROOT, "scripts/main.ts");
+    const { status, stdout, stderr } = await run(process.execPath, [main, ...args], {
+      ...options,
+      stdin: typed,
+      onOutput: this.onOutput,
+    });
+    return { ok: status === 0, output: stdout + stderr };
   }
 
   /** From now on the program and its packages are those of this checkout. */
@@ -74,6 +109,10 @@ export class Stack {
 
   preview(): Promise<Result> {
     return hasLanguageHost() ? this.#operate("pulumi", ["preview"]) : this.#inline("preview");
+  }
+
+  refresh(): Promise<Result> {
+    return this.#operate("pulumi", ["refresh", "--yes", "--skip-preview"]);
   }
 
   /** Always the plain command, which does not run the program. */

@@ -2,10 +2,13 @@ import { join } from "node:path";
 import { listen } from "../scripts/demo/listening.ts";
 import { Authority } from "./internet/authority.ts";
 import { Cloudflare, ZONE } from "./providers/cloudflare.ts";
+import { cloudflareApi } from "./providers/cloudflare-api.ts";
 import { commandStandIn, type Shell } from "./providers/command.ts";
 import { type Hardware, Hetzner } from "./providers/hetzner.ts";
-import { type StandIn, servePlugin } from "./providers/plugin.ts";
+import { hetznerApi } from "./providers/hetzner-api.ts";
+import { type StandIn, servePlugin, type Watcher } from "./providers/plugin.ts";
 import { Tailscale } from "./providers/tailscale.ts";
+import { Stack } from "./stack.ts";
 
 export const API_KEY = "sk-ant-rehearsal-anthropicCanary";
 
@@ -15,6 +18,8 @@ export interface StandIns {
   tailscale: Tailscale;
   /** Every create, update and delete that has reached a stand-in. */
   changes: string[];
+  /** Set `losesReply` to interrupt a run. */
+  watcher: Watcher;
   /** Tells the engine where they listen, as PULUMI_DEBUG_PROVIDERS. */
   providers: string;
   /** The least that a stack needs to deploy on them. */
@@ -27,26 +32,30 @@ export async function startStandIns(folder: string, hardware: Hardware, shell: S
   const hetzner = new Hetzner(hardware);
   const cloudflare = new Cloudflare(new Authority(join(folder, "origin-ca"), "Rehearsal Origin CA"));
   const tailscale = new Tailscale();
-  const api = tailscale.api();
+  const apis = { hetzner: hetznerApi(hetzner), cloudflare: cloudflareApi(cloudflare), tailscale: tailscale.api() };
+  const urlOf = async (api: keyof typeof apis): Promise<string> => `http://127.0.0.1:${await listen(apis[api], 0)}`;
   const changes: string[] = [];
+  const watcher: Watcher = { record: (change) => changes.push(change), losesReply: () => false };
   const all: Record<string, StandIn> = {
     hcloud: hetzner,
     cloudflare,
     tailscale,
-    ...(shell && { command: commandStandIn(shell, folder) }),
+    ...(shell && { command: commandStandIn(shell, () => Stack.served(providers)) }),
   };
   const plugins = await Promise.all(
     Object.entries(all).map(async ([name, standIn]) => ({
       name,
-      ...(await servePlugin(name, standIn, (change) => changes.push(change))),
+      ...(await servePlugin(name, standIn, { ...watcher, losesReply: (change) => watcher.losesReply(change) })),
     })),
   );
+  const providers: string = plugins.map(({ name, port }) => `${name}:${port}`).join();
   return {
     hetzner,
     cloudflare,
     tailscale,
     changes,
-    providers: plugins.map(({ name, port }) => `${name}:${port}`).join(),
+    watcher,
+    providers,
     settings: {
       hostname: `ada.${ZONE.name}`,
       profile: join(import.meta.dirname, "../profile"),
@@ -56,12 +65,14 @@ export async function startStandIns(folder: string, hardware: Hardware, shell: S
       anthropicKey: API_KEY,
       rootSecret: "rehearsal-rootSecretCanary-0123456789",
       narrowTailnetWildcard: "true",
+      hetznerApiUrl: `${await urlOf("hetzner")}/v1`,
+      cloudflareApiUrl: `${await urlOf("cloudflare")}/client/v4`,
+      tailscaleApiUrl: await urlOf("tailscale"),
       // Its upstream is not among the stand-ins.
       gamja: "false",
-      tailscaleApiUrl: `http://127.0.0.1:${await listen(api, 0)}`,
     },
     close() {
-      api.close().closeAllConnections();
+      for (const api of Object.values(apis)) api.close().closeAllConnections();
       for (const plugin of plugins) plugin.close();
     },
   };

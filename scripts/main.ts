@@ -1,9 +1,12 @@
 import { Command } from "commander";
 import { explain } from "../agent/contract/log.ts";
+import { backupCommand, restoreCommand } from "./backup/commands.ts";
 import { busyCommand } from "./busy/command.ts";
 import { demoCommand } from "./demo/command.ts";
 import { factsCommand, searchCommand } from "./inspect/commands.ts";
 import { bookingsCommand, forgetCommand } from "./owner/commands.ts";
+import { purgeCommand } from "./purge/command.ts";
+import { rebuildEdgeCommand } from "./rebuild/command.ts";
 import { auditCommand, reportCommand } from "./report/commands.ts";
 
 // Every run loads these commands, so each imports what does its work only inside its action.
@@ -12,6 +15,10 @@ const program = new Command("doorman")
   .addCommand(demoCommand)
   .addCommand(factsCommand)
   .addCommand(searchCommand)
+  .addCommand(backupCommand)
+  .addCommand(restoreCommand)
+  .addCommand(rebuildEdgeCommand)
+  .addCommand(purgeCommand)
   .addCommand(busyCommand)
   .addCommand(bookingsCommand)
   .addCommand(reportCommand)

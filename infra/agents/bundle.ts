@@ -51,6 +51,7 @@ export async function doormanRelease(): Promise<Files> {
 export async function secretaryRelease(platforms: string[]): Promise<Files> {
   const binaries = platforms.map((platform) => `prebuilds/${platform}/@photostructure+sqlite.glibc.node`);
   return {
+    "bin/backup.cjs": await bundle("agent/secretary/backup-main.ts"),
     "bin/secretary.cjs": await bundle("agent/secretary/main.ts"),
     "bin/owner.cjs": await bundle("agent/secretary/owner/main.ts"),
     ...Object.fromEntries(binaries.map((path) => [path, readFileSync(join(SQLITE, "../..", path))])),

@@ -1,13 +1,15 @@
 import { join, resolve } from "node:path";
 import { remote, type types } from "@pulumi/command";
 import * as pulumi from "@pulumi/pulumi";
+import type { LastStep, Task } from "../../scripts/stack/last-step.ts";
 import { digest, type Files, shellQuoted, shipped, tar, under, writeFiles } from "../files.ts";
 import type { Machine } from "../hetzner/servers.ts";
 import type { Role } from "../keys.ts";
+import { localStep } from "../local-step.ts";
 import type { Plan } from "../plan.ts";
 import type { Found } from "../survey.ts";
 import { hardeningFiles, packages } from "./hardening.ts";
-import { loginTo } from "./login.ts";
+import { type Login, loginTo } from "./login.ts";
 import { ufwRules } from "./ufw.ts";
 
 export interface Step {
@@ -16,34 +18,58 @@ export interface Step {
   /** Put beside the script, where only root can read them, for as long as it runs. */
   files?: pulumi.Input<Record<string, pulumi.Input<string>>>;
   dependsOn?: pulumi.Resource[];
-  /** A step that runs on `delete` must never be replaced: the old one's script would run after the new one's. */
-  on?: "create" | "delete";
 }
 
 /** Attempts at most five seconds apart. The provider's default of 10 is over long before a first boot is. */
 const DIAL_ATTEMPTS = 120;
 
-/** A server as seen over SSH. Making one hardens it; everything else is a step that runs after that. */
+/** A machine of the owner's is running already, and may ban an address that keeps failing to log in. */
+const OWN_MACHINE_DIAL_ATTEMPTS = 3;
+
+const UNPACK = shipped("infra/boxes/steps/unpack.sh").replace(/^#.*\n/gm, "");
+
+/**
+ * A machine as seen over SSH. Making one hardens it or, if it is the owner's own, only makes room in it. Everything
+ * else is a step that runs after that.
+ */
 export class Box {
   readonly serverId: pulumi.Output<string>;
   #role: Role;
-  #connection: types.input.remote.ConnectionArgs;
+  readonly address: pulumi.Output<string>;
+  #login: Omit<Login, "host">;
+  #server: pulumi.Output<LastStep["server"]>;
+  #dialAttempts = DIAL_ATTEMPTS;
+  #uploads = "/home/deploy/releases";
   #parent: pulumi.Resource;
   #projectFolder: string;
   #hardened: pulumi.Resource[] = [];
 
   constructor(
     role: Role,
-    machine: Machine,
+    machine: Machine | Login,
     { settings, keys, projectFolder }: Plan,
     { zone }: Found,
     parent: pulumi.Resource,
   ) {
-    this.serverId = machine.server.id;
     this.#role = role;
     this.#parent = parent;
     this.#projectFolder = projectFolder;
-    this.#connection = { host: machine.ipv4, ...loginTo(role, settings, keys), dialErrorLimit: DIAL_ATTEMPTS };
+    this.#login = loginTo(role, settings, keys);
+    if (!("server" in machine)) {
+      this.serverId = pulumi.output(digest(machine.hostKey));
+      this.address = pulumi.output(machine.host);
+      this.#server = pulumi.output(undefined);
+      this.#dialAttempts = OWN_MACHINE_DIAL_ATTEMPTS;
+      this.#uploads = "/var/lib/doorman-guest/releases";
+      const values = { NAME: settings.name, TAILNET_ADDRESS: settings.officeTailnetAddress ?? "" };
+      this.#hardened = [this.step("move-in", { values })];
+      this.#hardened = [this.stepOnDestroy("move-out", { values })];
+      return;
+    }
+    const { hetznerApiUrl, hetznerToken } = settings;
+    this.serverId = machine.id;
+    this.address = machine.ipv4;
+    this.#server = machine.id.apply((id) => ({ id, hetznerApiUrl, hetznerToken }));
     const values = { PACKAGES: [...packages("base"), ...packages(role)].join(" ") };
     const files = {
       ...under("files", hardeningFiles(settings, keys.ssh[role])),
@@ -56,28 +82,50 @@ export class Box {
    * Runs steps/NAME.sh as root, and again whenever it or anything given to it changes. All of that travels on
    * standard input, because a failure prints the command and any user can see it in the process list.
    */
-  step(name: string, { values = {}, files = {}, dependsOn = [], on = "create" }: Step): remote.Command {
-    const scripts = {
-      "step.sh": shipped(`infra/boxes/steps/${name}.sh`),
-      "common.sh": shipped("infra/boxes/steps/common.sh"),
-    };
-    const stdin = pulumi
-      .output({ values: { SERVER_ID: this.serverId, ...values }, files })
-      .apply(({ values, files }) => {
-        const variables = Object.entries(values).map(([key, value]) => `${key}=${shellQuoted(value)}\n`);
-        return tar({ ...scripts, "values.sh": variables.join(""), ...files }).toString("base64");
-      });
+  step(name: string, step: Step): remote.Command {
     return new remote.Command(
       `${this.#role}-${name}`,
       {
         connection: this.#connection,
-        [on]: shipped("infra/boxes/steps/unpack.sh").replace(/^#.*\n/gm, ""),
-        stdin: pulumi.secret(stdin),
+        create: UNPACK,
+        stdin: pulumi.secret(this.#pack(name, step)),
         logging: "none",
         addPreviousOutputInEnv: false,
       },
+      { parent: this.#parent, dependsOn: [...this.#hardened, ...(step.dependsOn ?? [])] },
+    );
+  }
+
+  stepOnDestroy(name: string, step: Step): pulumi.Resource {
+    const task = this.#pack(name, step).apply((stdin) => ({ command: UNPACK, stdin }));
+    return this.onDestroy(name, task, step.dependsOn ?? []);
+  }
+
+  /** Must never be replaced or renamed: the old one's task would run in the middle of an `up`. */
+  onDestroy(name: string, task: pulumi.Input<Task>, dependsOn: pulumi.Resource[]): pulumi.Resource {
+    const input = pulumi.output({ login: { ...this.#login, host: this.address }, server: this.#server, task });
+    return localStep(
+      `${this.#role}-${name}`,
+      { on: "delete", program: "scripts/stack/last-step.ts", input },
       { parent: this.#parent, dependsOn: [...this.#hardened, ...dependsOn] },
     );
+  }
+
+  get #connection(): types.input.remote.ConnectionArgs {
+    return { ...this.#login, host: this.address, dialErrorLimit: this.#dialAttempts };
+  }
+
+  #pack(name: string, { values = {}, files = {} }: Step): pulumi.Output<string> {
+    const scripts = {
+      "step.sh": shipped(`infra/boxes/steps/${name}.sh`),
+      "common.sh": shipped("infra/boxes/steps/common.sh"),
+    };
+    return pulumi
+      .output({ values: { SERVER_ID: this.serverId, UPLOADS: this.#uploads, ...values }, files })
+      .apply(({ values, files }) => {
+        const variables = Object.entries(values).map(([key, value]) => `${key}=${shellQuoted(value)}\n`);
+        return tar({ ...scripts, "values.sh": variables.join(""), ...files }).toString("base64");
+      });
   }
 
   /** Copies a release to the box. Unlike a step's files it stays out of the state, and it holds no secret. */
@@ -92,7 +140,7 @@ export class Box {
       {
         connection: this.#connection,
         source: new pulumi.asset.FileAsset(join(folder, name)),
-        remotePath: `/home/deploy/releases/${id}.tar`,
+        remotePath: `${this.#uploads}/${id}.tar`,
         // The provider would not notice a new server by itself.
         triggers: [this.serverId],
       },

@@ -19,8 +19,8 @@ const SPOOL = "/var/lib/doorman/spool.jsonl";
 const ERGO_FOLDER = "/etc/doorman/ergo";
 
 /** Does nothing now. Every service depends on it, so a destroy always has its script to take them away. */
-export function prepareRetirement(edge: Box): remote.Command {
-  return edge.step("retire", { on: "delete", values: { IRC_PORT: PORTS.ircTls } });
+export function prepareRetirement(edge: Box): pulumi.Resource {
+  return edge.stepOnDestroy("retire", { values: { IRC_PORT: PORTS.ircTls } });
 }
 
 /** Gives a signing request for a key that never leaves the edge. */

@@ -1,4 +1,5 @@
 import type { Keys, Role } from "../keys.ts";
+import { ownMachine } from "../office-settings.ts";
 import type { Settings } from "../settings.ts";
 
 export interface Login {
@@ -13,5 +14,6 @@ export interface Login {
 /** How Pulumi and the `doorman` command get into a box, apart from its address. */
 export function loginTo(role: Role, settings: Settings, keys: Keys): Omit<Login, "host"> {
   const { deploy, host } = keys.ssh[role];
-  return { port: settings.sshPort, user: "deploy", privateKey: deploy.privateKey, hostKey: host.publicKey };
+  const own = role === "office" && ownMachine(settings);
+  return own || { port: settings.sshPort, user: "deploy", privateKey: deploy.privateKey, hostKey: host.publicKey };
 }

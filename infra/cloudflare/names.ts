@@ -1,13 +1,25 @@
 import * as cloudflare from "@pulumi/cloudflare";
-import type * as pulumi from "@pulumi/pulumi";
+import * as pulumi from "@pulumi/pulumi";
 import { type Clouds, retained } from "../clouds.ts";
 import type { Machine } from "../hetzner/servers.ts";
 import type { Settings } from "../settings.ts";
 import type { Found } from "../survey.ts";
-import { recordComment } from "./survey.ts";
+import { CloudflareApi, recordComment } from "./api.ts";
 
 const AUTOMATIC_TTL = 1;
 const FIFTEEN_YEARS_IN_DAYS = 5475;
+
+/**
+ * An `up` that was cut off may have made an IRC record without writing it down, and a second one would be refused.
+ * Importing it is not safe: if the state does hold it, the engine replaces it with itself, and so deletes it. Only the
+ * engine knows which is the case, and it calls this hook only when it has no record.
+ */
+function clearTheWay(settings: Settings, zone: Found["zone"], type: string): pulumi.ResourceHookBinding {
+  const found = zone.records.irc.find((record) => record.type === type);
+  if (!found) return {};
+  const remove = (): Promise<void> => new CloudflareApi(settings).delete(`zones/${zone.id}/dns_records/${found.id}`);
+  return { beforeCreate: [new pulumi.ResourceHook(`clear-irc-${type}`, remove)] };
+}
 
 export function createRecords(
   settings: Settings,
@@ -18,7 +30,7 @@ export function createRecords(
   const records: Record<"site" | "irc", cloudflare.DnsRecord[]> = { site: [], irc: [] };
   for (const [type, content] of Object.entries({ A: edge.ipv4, AAAA: edge.ipv6 })) {
     const args = { zoneId: zone.id, type, content, ttl: AUTOMATIC_TTL, comment: recordComment(settings) };
-    const kept = zone.records.find((record) => record.type === type);
+    const kept = zone.records.site.find((record) => record.type === type);
     const options = {
       ...clouds.cloudflare,
       ...retained(kept && !project.holds("records") ? `${zone.id}/${kept.id}` : undefined),
@@ -30,7 +42,7 @@ export function createRecords(
       new cloudflare.DnsRecord(
         `irc-${type}`,
         { ...args, name: settings.ircHostname, proxied: false },
-        clouds.cloudflare,
+        { ...clouds.cloudflare, hooks: clearTheWay(settings, zone, type) },
       ),
     );
   }

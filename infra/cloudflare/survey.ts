@@ -3,26 +3,23 @@ import * as pulumi from "@pulumi/pulumi";
 import { Mistakes } from "../../agent/profile/mistakes.ts";
 import type { Clouds } from "../clouds.ts";
 import type { Settings } from "../settings.ts";
+import { recordComment, zoneNames } from "./api.ts";
 import { doesTheWorkOf, inApiForm, ourRules, type Rule, TLS_PHASE } from "./rules.ts";
 
 export interface Zone {
   id: string;
   /** The addresses from which Cloudflare calls an origin. */
   ranges: string[];
-  /** The site's records that exist already. */
-  records: { id: string; type: string }[];
+  /** Our records that exist already. */
+  records: Record<"site" | "irc", { id: string; type: string }[]>;
   /** The phases in which no rule is the owner's, and which we can therefore manage. */
   rulesets: { phase: string; rule: Rule; existing: { id: string; name: string } | undefined }[];
 }
 
 type Options = Clouds["cloudflare"];
 
-export function recordComment({ name }: Settings): string {
-  return `Managed by ${name}`;
-}
-
 async function findZone(hostname: string, options: Options): Promise<{ id: string; name: string }> {
-  for (let name = hostname; name.includes("."); name = name.slice(name.indexOf(".") + 1)) {
+  for (const name of zoneNames(hostname)) {
     const [zone] = (await cloudflare.getZones({ name }, options)).results;
     if (zone) return zone;
   }
@@ -33,8 +30,13 @@ async function findRecords(zoneId: string, name: string, settings: Settings, opt
   // One type at a time: the provider is reported to crash on a list that mixes CAA records with others.
   const ofType = (type: string) => cloudflare.getDnsRecords({ zoneId, type, name: { exact: name } }, options);
   const addresses = (await Promise.all(["A", "AAAA", "CNAME"].map(ofType))).flatMap(({ results }) => results);
-  for (const { type, content } of addresses.filter(({ comment }) => comment !== recordComment(settings))) {
-    obstacles.push(`${name} is in use (${type} ${content}). Delete that record, or choose another name.`);
+  for (const { type, content, comment } of addresses.filter(({ comment }) => comment !== recordComment(settings))) {
+    const deployment = /^Managed by (\S+)$/.exec(comment ?? "")?.[1];
+    obstacles.push(
+      deployment
+        ? `${name} (${type}) belongs to the deployment ${deployment}. Set name to that, or choose another host name.`
+        : `${name} is in use (${type} ${content}). Delete that record, or choose another name.`,
+    );
   }
   return addresses;
 }
@@ -68,12 +70,12 @@ export async function surveyZone(settings: Settings, { cloudflare: options }: Cl
     obstacles.push(`Cloudflare's free certificate does not cover ${hostname}. Use ${name}, or one label below it.`);
   }
   if (!`.${ircHostname}`.endsWith(`.${name}`)) obstacles.push(`ircHostname must be in the zone ${name}.`);
-  const [records, , rulesets, { ipv4Cidrs, ipv6Cidrs }] = await Promise.all([
+  const [site, irc, rulesets, { ipv4Cidrs, ipv6Cidrs }] = await Promise.all([
     findRecords(id, hostname, settings, options, obstacles),
     findRecords(id, ircHostname, settings, options, obstacles),
     findRulesets(id, settings, options, obstacles),
     cloudflare.getIpRanges({}, options),
   ]);
   if (obstacles.length > 0) throw new Mistakes("Cloudflare", obstacles);
-  return { id, ranges: [...ipv4Cidrs, ...ipv6Cidrs].sort(), records, rulesets };
+  return { id, ranges: [...ipv4Cidrs, ...ipv6Cidrs].sort(), records: { site, irc }, rulesets };
 }

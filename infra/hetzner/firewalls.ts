@@ -1,12 +1,12 @@
 /** Firewalls find their servers by label, which covers a server from its first boot. */
 import * as hcloud from "@pulumi/hcloud";
 import type * as pulumi from "@pulumi/pulumi";
-import { type Clouds, retained } from "../clouds.ts";
+import { adopted, type Clouds, retained } from "../clouds.ts";
 import type { Role } from "../keys.ts";
 import { PORTS } from "../ports.ts";
 import type { Settings } from "../settings.ts";
 import type { Found } from "../survey.ts";
-import { labels, selector } from "./labels.ts";
+import { labels, officePlace, selector } from "./labels.ts";
 
 const ANYWHERE = ["0.0.0.0/0", "::/0"];
 
@@ -25,7 +25,7 @@ export function createBaseFirewall(settings: Settings, { project, zone }: Found,
     admit("The site, from Cloudflare", PORTS.https, zone.ranges),
   ];
   const args = firewall(settings, "edge", "base", rules);
-  return new hcloud.Firewall("base", args, { ...clouds.hetzner, ...retained(project.idOf(args.name)) });
+  return new hcloud.Firewall("base", args, { ...clouds.hetzner, ...retained(project.idOf("firewalls", args.name)) });
 }
 
 /**
@@ -37,7 +37,7 @@ export function createBaseFirewall(settings: Settings, { project, zone }: Found,
  */
 export function createLiveFirewall(
   settings: Settings,
-  { zone }: Found,
+  { project, zone }: Found,
   dependsOn: pulumi.Resource[],
   clouds: Clouds,
 ): hcloud.Firewall {
@@ -46,10 +46,16 @@ export function createLiveFirewall(
     admit("Certificate challenges; UFW opens it only for them", PORTS.acme, ANYWHERE),
   ]);
   for (const held of ["records", ...zone.rulesets.map(({ phase }) => phase)]) args.labels[`holds-${held}`] = "";
-  return new hcloud.Firewall("live", args, { ...clouds.hetzner, dependsOn });
+  args.labels.office = officePlace(settings);
+  return new hcloud.Firewall("live", args, {
+    ...clouds.hetzner,
+    ...adopted(project.idOf("firewalls", args.name)),
+    dependsOn,
+  });
 }
 
-export function createOfficeFirewall(settings: Settings, clouds: Clouds): hcloud.Firewall {
+export function createOfficeFirewall(settings: Settings, { project }: Found, clouds: Clouds): hcloud.Firewall {
   const rules = [admit("SSH", settings.sshPort, ANYWHERE)];
-  return new hcloud.Firewall("office", firewall(settings, "office", "office", rules), clouds.hetzner);
+  const args = firewall(settings, "office", "office", rules);
+  return new hcloud.Firewall("office", args, { ...clouds.hetzner, ...adopted(project.idOf("firewalls", args.name)) });
 }

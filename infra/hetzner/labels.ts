@@ -1,4 +1,5 @@
 /** Labels are how a later `up` finds what a destroy kept, so their names can never change. */
+import { digest } from "../files.ts";
 import type { Keys, Role } from "../keys.ts";
 import type { Settings } from "../settings.ts";
 
@@ -13,4 +14,9 @@ export function selector({ name }: Settings, role: Role): string {
 /** The settings that SSH access to the edge rests on, as labels by which a change can be noticed in time. */
 export function accessLabels({ sshPort, edgeGeneration }: Settings, keys: Keys): Record<string, string> {
   return { rootSecret: keys.fingerprint, sshPort: String(sshPort), edgeGeneration: String(edgeGeneration) };
+}
+
+/** Where the office is, as a label. A machine of the owner's is known by its host key, since its address may change. */
+export function officePlace({ officeHostKey }: Settings): string {
+  return officeHostKey ? digest(officeHostKey) : "hetzner";
 }

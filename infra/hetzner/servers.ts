@@ -1,7 +1,8 @@
 import * as hcloud from "@pulumi/hcloud";
 import * as pulumi from "@pulumi/pulumi";
 import { userData } from "../boxes/hardening.ts";
-import { type Clouds, retained } from "../clouds.ts";
+import { adopted, type Clouds, retained } from "../clouds.ts";
+import { digest } from "../files.ts";
 import type { Role } from "../keys.ts";
 import type { Plan } from "../plan.ts";
 import type { Found } from "../survey.ts";
@@ -10,6 +11,7 @@ import { accessLabels, labels } from "./labels.ts";
 
 export interface Machine {
   server: hcloud.Server;
+  id: pulumi.Output<string>;
   ipv4: pulumi.Output<string>;
   ipv6: pulumi.Output<string>;
 }
@@ -20,30 +22,50 @@ export interface Machine {
  */
 const FIRST_BOOT_ONLY = ["image", "userData", "sshKeys", "publicNets"];
 
+/** A server made without a key gets an expired root password, which breaks every scripted login. */
+function createKey(role: Role, { settings, keys }: Plan, { project }: Found, clouds: Clouds): hcloud.SshKey {
+  const { publicKey } = keys.ssh[role].deploy;
+  // A new key is made before the old one goes, so the two cannot share a name.
+  const name = `${settings.name}-${role}-${digest(publicKey).slice(0, 8)}`;
+  const options = { ...clouds.hetzner, ...adopted(project.idOf("sshKeys", name)) };
+  return new hcloud.SshKey(role, { name, labels: labels(settings, role), publicKey }, options);
+}
+
+/** The engine trusts its state. Without this it would report no changes, or dial a dead address for ten minutes. */
+async function confirmExists(id: string, name: string, clouds: Clouds): Promise<string> {
+  const { servers } = await hcloud.getServers({}, clouds.hetzner);
+  if (servers.some((server) => String(server.id) === id)) return id;
+  throw new pulumi.RunError(`${name} was deleted outside Pulumi. To make a new one, run \`pulumi up --refresh\`.`);
+}
+
 function createServer(
   role: Role,
-  { settings, keys }: Plan,
+  plan: Plan,
+  found: Found,
   args: Partial<hcloud.ServerArgs>,
   options: pulumi.CustomResourceOptions,
   clouds: Clouds,
 ): Machine {
-  const identity = { name: `${settings.name}-${role}`, labels: labels(settings, role) };
-  // A server made without a key gets an expired root password, which breaks every scripted login.
-  const key = new hcloud.SshKey(role, { ...identity, publicKey: keys.ssh[role].deploy.publicKey }, clouds.hetzner);
+  const { settings, keys } = plan;
+  const name = `${settings.name}-${role}`;
+  const existing = found.project.idOf("servers", name);
+  // To the engine each generation is another resource, so `rebuild-edge` needs no refresh, which would use old tokens.
+  const generation = role === "edge" && settings.edgeGeneration > 1 ? `-${settings.edgeGeneration}` : "";
   const server = new hcloud.Server(
-    role,
+    role + generation,
     {
-      ...identity,
+      name,
       serverType: settings[`${role}Type`],
       location: settings.location,
       image: "debian-13",
-      sshKeys: [key.id],
+      sshKeys: [createKey(role, plan, found, clouds).id],
       userData: pulumi.secret(userData(settings, keys.ssh[role])),
       ...args,
     },
-    { ...clouds.hetzner, ...options, ignoreChanges: FIRST_BOOT_ONLY },
+    { ...clouds.hetzner, ...options, ...adopted(existing), ignoreChanges: FIRST_BOOT_ONLY },
   );
-  return { server, ipv4: server.ipv4Address, ipv6: server.ipv6Address };
+  const id = existing ? server.id : server.id.apply((id) => confirmExists(id, name, clouds));
+  return { server, id, ipv4: server.ipv4Address, ipv6: server.ipv6Address };
 }
 
 export function createEdge(plan: Plan, found: Found, clouds: Clouds): Machine {
@@ -51,7 +73,7 @@ export function createEdge(plan: Plan, found: Found, clouds: Clouds): Machine {
   const address = (type: "ipv4" | "ipv6"): pulumi.Output<number> => {
     const name = `${settings.name}-${type}`;
     const args = { name, type, location: settings.location, labels: labels(settings, "edge") };
-    const options = { ...clouds.hetzner, ...retained(found.project.idOf(name)) };
+    const options = { ...clouds.hetzner, ...retained(found.project.idOf("primaryIps", name)) };
     return new hcloud.PrimaryIp(type, { ...args, autoDelete: false, deleteProtection: true }, options).id.apply(Number);
   };
   const args = {
@@ -59,16 +81,12 @@ export function createEdge(plan: Plan, found: Found, clouds: Clouds): Machine {
     publicNets: [{ ipv4Enabled: true, ipv4: address("ipv4"), ipv6Enabled: true, ipv6: address("ipv6") }],
   };
   const dependsOn = createBaseFirewall(settings, found, clouds);
-  return createServer(
-    "edge",
-    plan,
-    args,
-    { ...retained(found.project.idOf(`${settings.name}-edge`)), dependsOn },
-    clouds,
-  );
+  return createServer("edge", plan, found, args, { retainOnDelete: true, dependsOn }, clouds);
 }
 
 /** Its addresses are automatic, and go when it does. */
-export function createOffice(plan: Plan, clouds: Clouds): Machine {
-  return createServer("office", plan, {}, { dependsOn: createOfficeFirewall(plan.settings, clouds) }, clouds);
+export function createOffice(plan: Plan, found: Found, clouds: Clouds): Machine {
+  const args = { labels: { ...labels(plan.settings, "office"), rootSecret: plan.keys.fingerprint } };
+  const dependsOn = createOfficeFirewall(plan.settings, found, clouds);
+  return createServer("office", plan, found, args, { dependsOn }, clouds);
 }

@@ -3,39 +3,34 @@ import { Mistakes } from "../../agent/profile/mistakes.ts";
 import type { Clouds } from "../clouds.ts";
 import type { Keys } from "../keys.ts";
 import type { Settings } from "../settings.ts";
-import { accessLabels, selector } from "./labels.ts";
+import { obstaclesIn } from "./obstacles.ts";
 
 export interface Project {
-  /** The id of the edge's server, address or firewall with this name, if it exists. */
-  idOf(name: string): string | undefined;
+  /**
+   * The id of what we made under this name, if it exists. A destroy may have kept it, or an `up` may have been cut off
+   * before it could write it down. Importing what the state already holds does nothing, so all of it is imported.
+   */
+  idOf(kind: "servers" | "primaryIps" | "firewalls" | "sshKeys", name: string): string | undefined;
   /** Whether the stack's state already holds a Cloudflare resource. See `createLiveFirewall`. */
   holds(resource: string): boolean;
 }
 
 export async function surveyProject(settings: Settings, keys: Keys, { hetzner }: Clouds): Promise<Project> {
-  const ours = { withSelector: selector(settings, "edge") };
-  const [{ servers }, { primaryIps }, { firewalls }] = await Promise.all([
-    hcloud.getServers(ours, hetzner),
-    hcloud.getPrimaryIps(ours, hetzner),
-    hcloud.getFirewalls(ours, hetzner),
+  const [{ servers }, { primaryIps }, { firewalls }, { sshKeys }, { serverTypes }] = await Promise.all([
+    hcloud.getServers({}, hetzner),
+    hcloud.getPrimaryIps({}, hetzner),
+    hcloud.getFirewalls({}, hetzner),
+    hcloud.getSshKeys({ withSelector: `doorman=${settings.name}` }, hetzner),
+    hcloud.getServerTypes(hetzner),
   ]);
-
-  const [edge] = servers;
-  if (edge) {
-    const had: Record<string, string> = { ...edge.labels, location: edge.location };
-    const wanted = { ...accessLabels(settings, keys), location: settings.location };
-    const changed = Object.entries(wanted).filter(([setting, value]) => had[setting] !== value);
-    const obstacles = changed.map(([setting]) =>
-      setting === "rootSecret"
-        ? `rootSecret is not the one that ${edge.name} was made with. Restore it or, for a second deployment, set name.`
-        : `${setting} cannot change while ${edge.name} exists. Set it back to ${had[setting]}.`,
-    );
-    if (obstacles.length > 0) throw new Mistakes("Hetzner", obstacles);
-  }
+  const all = { servers, primaryIps, firewalls, sshKeys };
+  const obstacles = obstaclesIn({ ...all, serverTypes }, settings, keys);
+  if (obstacles.length > 0) throw new Mistakes("Hetzner", obstacles);
 
   const live = firewalls.find(({ name }) => name === `${settings.name}-live`);
   return {
-    idOf: (name) => [...servers, ...primaryIps, ...firewalls].find((found) => found.name === name)?.id?.toString(),
+    idOf: (kind, name) =>
+      all[kind].find((found) => found.name === name && found.labels?.doorman === settings.name)?.id?.toString(),
     holds: (resource) => live?.labels?.[`holds-${resource}`] !== undefined,
   };
 }

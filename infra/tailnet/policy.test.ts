@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { allows, compilePolicy } from "../../rehearsal/providers/tailscale-policy.ts";
-import { mergePolicy } from "./policy.ts";
+import { mergePolicy, withoutOurEntries } from "./policy.ts";
 
 const [EDGE, OFFICE, LAPTOP] = [["tag:d-edge"], ["tag:d-office"], []];
 const merge = (policy, narrowTailnetWildcard) =>
@@ -64,4 +64,41 @@ test("a source that covers the edge stops the run and shows its line", () => {
 test("our tests make Tailscale refuse a wildcard that is added later", () => {
   const widened = merge(POLICIES[0], true).replace("autogroup:member", "*");
   assert.throws(() => compilePolicy(widened), /test\(s\) failed/);
+});
+
+test("taking our entries out gives back the owner's rules and comments, and opens nothing", () => {
+  const comments = (policy) => policy.match(/\/\/.*|\/\*.*?\*\//g);
+  for (const policy of POLICIES) {
+    const merged = merge(policy, true);
+    // As the admin console saves it.
+    for (const saved of [merged, merged.replaceAll('":[', '": [').replaceAll('],"', '],\n"')]) {
+      const cleaned = withoutOurEntries(saved, "d");
+      assert.doesNotMatch(cleaned, /tag:d-/);
+      assert.deepEqual(comments(cleaned), comments(policy));
+      assert.deepEqual(
+        compilePolicy(cleaned).access.map(({ src }) => src),
+        [["autogroup:member"]],
+      );
+    }
+  }
+  assert.equal(withoutOurEntries(merge(POLICIES[2], false), "d"), POLICIES[2]);
+});
+
+test("another deployment's entries stay, and so does a tag that the owner's own rule names", () => {
+  const other = mergePolicy(POLICIES[2], { name: "d-2", sshPort: 2222 });
+  assert.equal(withoutOurEntries(merge(other, false), "d"), other);
+  const named = merge(POLICIES[2].replace('"dst": ["*"]', '"dst": ["tag:d-office"]'), false);
+  assert.deepEqual(compilePolicy(withoutOurEntries(named, "d")).tags, ["tag:d-office", "tag:nas"]);
+});
+
+test("a new office or SSH port leaves no entry for the old one", () => {
+  const at = (policy, officeTailnetAddress, sshPort) =>
+    mergePolicy(policy, { name: "d", sshPort, officeTailnetAddress });
+  const moved = at(at(merge(POLICIES[2], false), "100.64.7.7", 2222), "100.64.8.8", 2200);
+  assert.doesNotMatch(moved, /100.64.7.7|2222|\["tag:d-office/);
+  const fromEdge = compilePolicy(moved).access.filter(({ src }) => src.includes("tag:d-edge"));
+  assert.deepEqual(
+    fromEdge.map(({ dst, first, last }) => [dst, first, last]),
+    [[["100.64.8.8"], 8787, 8787]],
+  );
 });

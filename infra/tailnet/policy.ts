@@ -1,7 +1,7 @@
 /** Merges our entries into the owner's tailnet policy by editing its text, so that their comments and layout stay. */
 import { BlockList, isIP } from "node:net";
 import { isDeepStrictEqual } from "node:util";
-import { getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
+import { createScanner, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import { Mistakes } from "../../agent/profile/mistakes.ts";
 import type { Role } from "../keys.ts";
 import { PORTS } from "../ports.ts";
@@ -32,6 +32,7 @@ function prepend(policy: string, container: Node, item: string, indent: string):
   const opened = container.offset + 1;
   const at = opened + (/^[ \t]*(\/\/.*)?(?=\r?\n)/.exec(policy.slice(opened))?.[0].length ?? 0);
   const rest = policy.slice(at);
+  if (container.children?.length && !/^\r?\n/.test(rest)) return `${policy.slice(0, at)}${item},${rest}`;
   return `${policy.slice(0, at)}\n${indent}${item},${/^\r?\n/.test(rest) ? "" : `\n${indent.slice(1)}`}${rest}`;
 }
 
@@ -78,7 +79,7 @@ function coversEdge(source: string, edge: string, root: Node, followed: string[]
 }
 
 /** Rules only ever add access, so one whose source covers the edge would let it in wherever that rule leads. */
-function closeToEdge(policy: string, edge: string, ourGrant: object, mayNarrow: boolean): string {
+function closeToEdge(policy: string, name: string, mayNarrow: boolean): string {
   const root = parse(policy);
   const sections = [member(root, "acls"), member(root, "grants")];
   const consent = `Set narrowTailnetWildcard to true to have it narrowed to ${MEMBERS}, which leaves out your tagged devices.`;
@@ -88,9 +89,9 @@ function closeToEdge(policy: string, edge: string, ourGrant: object, mayNarrow: 
   }
   const sources = sections
     .flatMap((section) => section?.children ?? [])
-    .filter((rule) => !holds(rule, ourGrant))
+    .filter((rule) => !isOurs(rule, name, "grants"))
     .flatMap((rule) => (member(rule, "src") ?? member(rule, "users"))?.children ?? [])
-    .filter(({ value }) => coversEdge(value, edge, root));
+    .filter(({ value }) => coversEdge(value, tagOf(name, "edge"), root));
   const obstacles = sources
     .filter(({ value }) => !(mayNarrow && value === "*"))
     .map(({ offset, value }) => {
@@ -104,27 +105,89 @@ function closeToEdge(policy: string, edge: string, ourGrant: object, mayNarrow: 
     .reduce((text, { offset, length }) => `${text.slice(0, offset)}"${MEMBERS}"${text.slice(offset + length)}`, policy);
 }
 
+type PolicySettings = Pick<Settings, "name" | "sshPort" | "narrowTailnetWildcard" | "officeTailnetAddress">;
+type Entries = Record<"grants" | "tests", object[]>;
+
+function grant(from: string, to: string, port: number): object {
+  return { src: [from], dst: [to], ip: [`tcp:${port}`] };
+}
+
+function test(from: string, to: string, port: number, sshPort: number): object {
+  return { src: from, accept: [`${to}:${port}`], deny: [`${to}:${sshPort}`, `${to}:443`] };
+}
+
 /** The edge may reach the secretary's port, and the office Ergo's. The tests make Tailscale refuse a later wildcard. */
-export function mergePolicy(
-  original: string,
-  { name, sshPort, narrowTailnetWildcard }: Pick<Settings, "name" | "sshPort" | "narrowTailnetWildcard">,
-): string {
-  const [edge, office] = [tagOf(name, "edge"), tagOf(name, "office")];
-  const grant = (from: string, to: string, port: number): object => ({ src: [from], dst: [to], ip: [`tcp:${port}`] });
-  let policy = closeToEdge(original, edge, grant(edge, office, PORTS.secretary), narrowTailnetWildcard);
-  for (const [from, to, port] of [
-    [office, edge, PORTS.irc],
-    [edge, office, PORTS.secretary],
-  ] as const) {
-    policy = ensureEntry(policy, "tests", {
-      src: from,
-      accept: [`${to}:${port}`],
-      deny: [`${to}:${sshPort}`, `${to}:443`],
-    });
-    policy = ensureEntry(policy, "grants", grant(from, to, port));
-    policy = ensure(policy, "tagOwners", "{}", `"${from}": ["autogroup:admin"]`, (owners) =>
-      Boolean(member(owners, from)),
+function ourEntries(name: string, sshPort: number, ownOffice: string | undefined): Entries {
+  const [edge, office] = [tagOf(name, "edge"), ownOffice ?? tagOf(name, "office")];
+  return {
+    grants: [grant(office, edge, PORTS.irc), grant(edge, office, PORTS.secretary)],
+    // What a machine of the owner's may reach is the owner's affair.
+    tests: [
+      ...(ownOffice ? [] : [test(office, edge, PORTS.irc, sshPort)]),
+      test(edge, office, PORTS.secretary, sshPort),
+    ],
+  };
+}
+
+/** Whether we would write this entry, with some SSH port and some office. */
+function isOurs(entry: Node, name: string, section: keyof Entries): boolean {
+  const text = JSON.stringify(getNodeValue(entry));
+  const sshPort = Number(/"deny":\["[^"]*:(\d+)"/.exec(text)?.[1]);
+  const ownOffice = /"(100\.[\d.]+)[":]/.exec(text)?.[1];
+  return ourEntries(name, sshPort, ownOffice)[section].some((ours) => holds(entry, ours));
+}
+
+/** Takes out an item with its comma, and its line if nothing else is on it. */
+function cut(policy: string, { offset, length }: Node): string {
+  const [before, after] = [policy.slice(0, offset), policy.slice(offset + length)];
+  const next = createScanner(after, true);
+  next.scan();
+  const at = next.getTokenOffset();
+  const rest = after[at] === "," ? after.slice(0, at) + after.slice(at + 1) : after;
+  return (/^\r?\n/.test(rest) ? before.replace(/\n[ \t]*$/, "") : before) + rest;
+}
+
+function cutEntries(original: string, name: string, wanted: Entries): string {
+  let policy = original;
+  for (const section of ["grants", "tests"] as const) {
+    const unwanted = (member(parse(policy), section)?.children ?? []).filter(
+      (entry) => isOurs(entry, name, section) && !wanted[section].some((kept) => holds(entry, kept)),
     );
+    policy = unwanted.reduceRight(cut, policy);
+  }
+  return policy;
+}
+
+export function mergePolicy(original: string, settings: PolicySettings): string {
+  const { name, sshPort, narrowTailnetWildcard, officeTailnetAddress } = settings;
+  const entries = ourEntries(name, sshPort, officeTailnetAddress);
+  let policy = cutEntries(closeToEdge(original, name, narrowTailnetWildcard), name, entries);
+  for (const section of ["tests", "grants"] as const) {
+    for (const entry of entries[section]) policy = ensureEntry(policy, section, entry);
+  }
+  for (const tag of [...(officeTailnetAddress ? [] : [tagOf(name, "office")]), tagOf(name, "edge")]) {
+    policy = ensure(policy, "tagOwners", "{}", `"${tag}": ["autogroup:admin"]`, (owners) =>
+      Boolean(member(owners, tag)),
+    );
+  }
+  return policy;
+}
+
+/** A tag stays defined while a rule of the owner's names it, because Tailscale would refuse the policy otherwise. */
+export function withoutOurEntries(original: string, name: string): string {
+  let policy = cutEntries(original, name, { grants: [], tests: [] });
+  for (const tag of [tagOf(name, "edge"), tagOf(name, "office")]) {
+    const root = parse(policy);
+    const definition = member(member(root, "tagOwners"), tag)?.parent;
+    const mentions = JSON.stringify(getNodeValue(root)).match(new RegExp(`"${tag}[":]`, "g"));
+    if (definition && mentions?.length === 1) policy = cut(policy, definition);
+  }
+  // A policy with no section of rules at all allows everything.
+  for (const section of ["tagOwners", "tests", ...(member(parse(policy), "acls") ? ["grants"] : [])]) {
+    const property = member(parse(policy), section)?.parent;
+    const asWeMadeIt =
+      property && /^"\w+": [[{]\n\t[\]}]$/.test(policy.slice(property.offset, property.offset + property.length));
+    if (asWeMadeIt) policy = cut(policy, property);
   }
   return policy;
 }

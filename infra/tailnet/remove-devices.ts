@@ -1,30 +1,22 @@
-/**
- * Run by `pulumi destroy`: no Pulumi resource can remove a device. It goes by tag and not by an id that a box
- * reported, or a broken-into edge could have any of the owner's devices removed.
- */
+/** No Pulumi resource can remove a device. */
 import { start } from "../../agent/contract/start.ts";
+import { Refused } from "../api.ts";
+import { type TailscaleAccess, TailscaleApi } from "./api.ts";
 
-export interface Removal {
-  apiUrl: string;
-  token: string;
+export interface Removal extends TailscaleAccess {
   tags: string[];
+  /** The addresses of the devices that stay. */
+  except: string[];
 }
 
-async function removeDevices({ apiUrl, token, tags }: Removal): Promise<void> {
-  const call = async (method: string, path: string): Promise<Response> => {
-    const headers = { authorization: `Bearer ${token}` };
-    const response = await fetch(`${apiUrl}/api/v2/${path}`, { method, headers, signal: AbortSignal.timeout(60_000) });
-    if (response.status === 401)
-      throw new Error("tailscaleToken has expired. Set a new one, run `pulumi up`, then destroy.");
-    if (!response.ok) throw new Error(`Tailscale answered ${response.status} to ${method} ${path}.`);
-    return response;
-  };
-  const { devices } = (await (await call("GET", "tailnet/-/devices")).json()) as {
-    devices: { nodeId: string; tags?: string[] }[];
-  };
+start(async (removal: Removal) => {
+  const api = new TailscaleApi(removal);
+  const devices = await api.tagged(removal.tags).catch((error) => {
+    throw error instanceof Refused
+      ? new Error("tailscaleToken has expired. Set a new one, run `pulumi up`, then destroy.")
+      : error;
+  });
   for (const device of devices) {
-    if (device.tags?.some((tag) => tags.includes(tag))) await call("DELETE", `device/${device.nodeId}`);
+    if (!device.addresses.some((address) => removal.except.includes(address))) await api.remove(device);
   }
-}
-
-start(removeDevices);
+});

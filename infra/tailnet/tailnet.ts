@@ -1,12 +1,11 @@
-import { isIPv4 } from "node:net";
-import { local } from "@pulumi/command";
 import * as pulumi from "@pulumi/pulumi";
 import * as tailscale from "@pulumi/tailscale";
-import { bundle } from "../agents/bundle.ts";
 import type { Wiring } from "../agents/config.ts";
 import type { Box } from "../boxes/box.ts";
 import type { Clouds } from "../clouds.ts";
 import type { Role } from "../keys.ts";
+import { localStep } from "../local-step.ts";
+import { isTailnetAddress } from "../office-settings.ts";
 import { PORTS } from "../ports.ts";
 import type { Settings } from "../settings.ts";
 import type { Found } from "../survey.ts";
@@ -31,28 +30,26 @@ export function writePolicy(settings: Settings, { policy }: Found, clouds: Cloud
   return written;
 }
 
-function removeDevicesOnDestroy(
+function removeDevices(
   { name, tailscaleApiUrl, tailscaleToken }: Settings,
+  on: "create" | "delete",
+  except: pulumi.Input<string>[],
   parent: pulumi.Resource,
-): local.Command {
-  const removal: Removal = {
-    apiUrl: tailscaleApiUrl,
-    token: tailscaleToken,
-    tags: [tagOf(name, "edge"), tagOf(name, "office")],
-  };
-  const args = {
-    // The program travels in the state, because a plain destroy runs none of our code, and the checkout may have moved.
-    environment: { REMOVE_DEVICES: bundle("infra/tailnet/remove-devices.ts") },
-    delete: 'node --input-type=commonjs -e "$REMOVE_DEVICES"',
-    stdin: pulumi.secret(JSON.stringify(removal)),
-    addPreviousOutputInEnv: false,
-  };
-  return new local.Command("tailnet-devices", args, { parent });
+): pulumi.Resource {
+  const tags = [tagOf(name, "edge"), tagOf(name, "office")];
+  const input = pulumi.all(except).apply((except): Removal => ({ tailscaleApiUrl, tailscaleToken, tags, except }));
+  const resource = on === "delete" ? "tailnet-devices" : "tailnet-leftovers";
+  return localStep(resource, { on, program: "infra/tailnet/remove-devices.ts", input }, { parent });
+}
+
+/** Does nothing until a destroy. Joining depends on it, so that no device is ever left behind. */
+export function prepareLeaving(settings: Settings, parent: pulumi.Resource): pulumi.Resource {
+  return removeDevices(settings, "delete", [], parent);
 }
 
 /** What a box prints goes into the other box's configuration, so it is held to the one form that it should have. */
 function tailnetAddress(printed: string): string {
-  if (isIPv4(printed) && /^100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7])\./.test(printed)) return printed;
+  if (isTailnetAddress(printed)) return printed;
   throw new pulumi.RunError("A box reported something other than a tailnet address.");
 }
 
@@ -62,7 +59,6 @@ export function joinTailnet(
   dependsOn: pulumi.Resource[],
   clouds: Clouds,
 ): pulumi.Output<Wiring> {
-  const removal = removeDevicesOnDestroy(settings, clouds.tailscale.parent);
   const join = (role: Role): pulumi.Output<string> => {
     const box = boxes[role];
     const { key } = new tailscale.TailnetKey(
@@ -84,13 +80,16 @@ export function joinTailnet(
         PACKAGES_URL: settings.tailscalePackagesUrl,
       },
       files: { "auth-key": key },
-      dependsOn: [removal],
     });
     return step.stdout.apply(tailnetAddress);
   };
+  const edgeAddress = join("edge");
+  const officeAddress = settings.officeTailnetAddress ?? join("office");
+  // A server that was deleted by hand leaves its device behind.
+  removeDevices(settings, "create", [edgeAddress, officeAddress], clouds.tailscale.parent);
   return pulumi.output({
-    edgeAddress: join("edge"),
-    officeAddress: join("office"),
+    edgeAddress,
+    officeAddress,
     ircPort: PORTS.irc,
     secretaryPort: PORTS.secretary,
   });

@@ -65,7 +65,13 @@ function command<Inputs extends z.infer<z.ZodObject<typeof scripts>>>(
   });
 }
 
-export function commandStandIn(shell: Shell, projectFolder: string): StandIn {
+/** Where the engine runs. A real provider is its child, and hands that environment on to a local command. */
+export interface Engine {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export function commandStandIn(shell: Shell, engine: () => Engine): StandIn {
   const copy = async (inputs: z.infer<typeof Copy>, name: string): Promise<z.infer<typeof Copy>> => {
     const script = `mkdir -p "$(dirname ${inputs.remotePath})" && cat >${inputs.remotePath}`;
     succeeded(script, await shell(inputs.connection, script, readFileSync(inputs.source.path), name));
@@ -77,7 +83,7 @@ export function commandStandIn(shell: Shell, projectFolder: string): StandIn {
         shell(connection, script, stdin, name),
       ),
       "command:local:Command": command(Local, ({ environment, stdin = "" }, script) =>
-        run("/bin/sh", ["-c", script], { stdin, cwd: projectFolder, env: { ...process.env, ...environment } }),
+        run("/bin/sh", ["-c", script], { stdin, cwd: engine().cwd, env: { ...engine().env, ...environment } }),
       ),
       "command:remote:CopyToRemote": kind({
         inputs: Copy,

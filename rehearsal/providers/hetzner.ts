@@ -3,7 +3,12 @@ import { Firewall, PrimaryIp, type Rule, Server, SshKey } from "./hetzner-inputs
 import { kind, type Properties, type StandIn, type Stored } from "./plugin.ts";
 import { Table } from "./table.ts";
 
-export type ServerRow = z.infer<typeof Server> & { ipv4Address: string; ipv6Address: string; primaryIps: string[] };
+export type ServerRow = z.infer<typeof Server> & {
+  ipv4Address: string;
+  ipv6Address: string;
+  primaryIps: string[];
+  primaryDiskSize: number;
+};
 
 /** What a server is: a virtual machine, or only a record. */
 export interface Hardware {
@@ -16,11 +21,20 @@ export interface Hardware {
 const sameName = (a: { name: string }, b: { name: string }): string | false =>
   a.name === b.name && `name ${a.name} is already used (uniqueness_error)`;
 
-function selects(selector: unknown, { labels }: { labels: Record<string, string> }): boolean {
-  return String(selector)
-    .split(",")
-    .map((term) => term.split("="))
-    .every(([key = "", value]) => labels[key] === value);
+const EUROPE = ["fsn1", "nbg1", "hel1"];
+
+function serverType(name: string, architecture: string, disk: number, locations: string[]) {
+  return { name, architecture, disk, locations: locations.map((name) => ({ name, available: true })) };
+}
+
+export function selects(selector: unknown, { labels }: { labels: Record<string, string> }): boolean {
+  return (
+    !selector ||
+    String(selector)
+      .split(",")
+      .map((term) => term.split("="))
+      .every(([key = "", value]) => labels[key] === value)
+  );
 }
 
 export class Hetzner implements StandIn {
@@ -29,6 +43,13 @@ export class Hetzner implements StandIn {
   readonly primaryIps = new Table<z.infer<typeof PrimaryIp> & { ipAddress: string }>(sameName);
   readonly firewalls = new Table<z.infer<typeof Firewall>>(sameName);
   readonly sshKeys = new Table<z.infer<typeof SshKey>>(sameName);
+  readonly serverTypes = [
+    serverType("cx23", "x86", 40, EUROPE),
+    serverType("cx33", "x86", 80, EUROPE),
+    serverType("cax11", "arm", 40, EUROPE),
+    serverType("cpx11", "x86", 40, ["ash", "hil"]),
+    serverType("cpx22", "x86", 80, [...EUROPE, "sin"]),
+  ];
   #hardware: Hardware;
   #addresses = 10;
 
@@ -51,6 +72,8 @@ export class Hetzner implements StandIn {
     "hcloud:index/getFirewalls:getFirewalls": (args: Properties) => ({
       firewalls: this.#list(this.firewalls.all, args),
     }),
+    "hcloud:index/getSshKeys:getSshKeys": (args: Properties) => ({ sshKeys: this.#list(this.sshKeys.all, args) }),
+    "hcloud:index/getServerTypes:getServerTypes": () => ({ serverTypes: this.serverTypes }),
   };
 
   kinds = {
@@ -74,7 +97,7 @@ export class Hetzner implements StandIn {
       inputs: Firewall,
       create: (inputs) => this.#enforce(this.firewalls.add(inputs)),
       update: ({ id }, inputs) => this.#enforce(this.firewalls.change(id, inputs)),
-      delete: ({ id }) => this.#enforce(this.firewalls.remove(id)),
+      delete: ({ id }) => this.deleteFirewall(id),
       read: (id) => this.firewalls.find(id),
     }),
     "hcloud:index/server:Server": kind<z.infer<typeof Server>, ServerRow>({
@@ -86,8 +109,9 @@ export class Hetzner implements StandIn {
         if (inputs.publicNets && !old.publicNets)
           for (const id of this.servers.get(old.id).primaryIps) this.#release(id);
         const { name, labels, serverType } = inputs;
-        await this.#enforce(this.servers.change(old.id, { name, labels, serverType }));
-        return { ...old, ...inputs };
+        const primaryDiskSize = this.#diskAfterResize(this.servers.get(old.id), serverType);
+        await this.#enforce(this.servers.change(old.id, { name, labels, serverType, primaryDiskSize }));
+        return { ...old, ...inputs, primaryDiskSize };
       },
       delete: ({ id }) => this.deleteServer(id),
       read: (id) => this.servers.all.map(readable).find((server) => server.id === id),
@@ -102,8 +126,27 @@ export class Hetzner implements StandIn {
     await this.#enforce(this.servers.remove(id));
   }
 
+  deleteFirewall(id: string): Promise<void> {
+    return this.#enforce(this.firewalls.remove(id));
+  }
+
+  #sold(name: string, location: string): Hetzner["serverTypes"][number] {
+    const type = this.serverTypes.find((type) => type.name === name);
+    if (type?.locations.some((at) => at.name === location && at.available)) return type;
+    throw new Error("unsupported location for server type (invalid_input)");
+  }
+
+  #diskAfterResize(server: ServerRow, name: string): number {
+    if (name === server.serverType) return server.primaryDiskSize;
+    const { architecture, disk } = this.#sold(name, server.location);
+    const before = this.serverTypes.find((type) => type.name === server.serverType);
+    if (architecture === before?.architecture && disk >= server.primaryDiskSize) return disk;
+    throw new Error("the server type does not fit this server (invalid_server_type)");
+  }
+
   async #createServer(inputs: z.infer<typeof Server>): Promise<Stored<ServerRow>> {
     const { name, location, publicNets, sshKeys = [] } = inputs;
+    const primaryDiskSize = this.#sold(inputs.serverType, location).disk;
     const rootKeys = sshKeys.map((id) => this.sshKeys.get(id).publicKey);
     if (rootKeys.length === 0)
       throw new Error("Without an SSH key the root password is expired, and scripted logins fail.");
@@ -124,7 +167,13 @@ export class Hetzner implements StandIn {
       return ip;
     };
     const [v4, v6] = [address("ipv4"), address("ipv6")];
-    const row = { ...inputs, ipv4Address: v4.ipAddress, ipv6Address: `${v6.ipAddress}1`, primaryIps: [v4.id, v6.id] };
+    const row = {
+      ...inputs,
+      primaryDiskSize,
+      ipv4Address: v4.ipAddress,
+      ipv6Address: `${v6.ipAddress}1`,
+      primaryIps: [v4.id, v6.id],
+    };
     const server = await this.#enforce(this.servers.add(row));
     await this.#hardware.boot(server, rootKeys);
     return server;

@@ -28,7 +28,7 @@ export interface Kind<Inputs extends Properties = Properties, State extends Prop
   update?(old: Stored<State>, inputs: Inputs, name: string): Promise<State> | State;
   delete?(old: Stored<State>, name: string): Promise<void> | void;
   /** For import and refresh. Without it, the state is taken to be right. */
-  read?(id: string): Stored<State> | undefined;
+  read?(id: string, old: Partial<State>): Stored<State> | undefined;
 }
 
 export interface StandIn {
@@ -36,6 +36,13 @@ export interface StandIn {
   lookUps?: Record<string, (args: Properties) => Properties>;
   /** Throws what the real service would, given these provider settings. */
   authorise?(config: Properties): void;
+}
+
+export interface Watcher {
+  /** Hears of every create, update and delete that reaches the provider. */
+  record(change: string): void;
+  /** The worst moment for an interruption: the change has been made, and the engine never hears of it. */
+  losesReply(change: string): boolean;
 }
 
 export function kind<Inputs extends Properties, State extends Properties = Inputs>(
@@ -77,7 +84,7 @@ function unwrapped(settings: Properties): Properties {
 function handlers(
   version: string,
   standIn: StandIn,
-  record: (change: string) => void,
+  { record, losesReply }: Watcher,
 ): Record<string, (request: never) => unknown> {
   let config: Properties = {};
   const kindOf = (request: Request): Kind => {
@@ -85,10 +92,13 @@ function handlers(
     if (!found) throw new Error(`There is no stand-in for ${request.getType()}.`);
     return found;
   };
-  const change = (verb: string, request: Request): Kind => {
+  const change = async <T>(verb: string, request: Request, make: (kind: Kind) => T): Promise<Awaited<T>> => {
     standIn.authorise?.(config);
-    record(`${verb} ${request.getType().split(":").at(-1)} ${request.getName()}`);
-    return kindOf(request);
+    const description = `${verb} ${request.getType().split(":").at(-1)} ${request.getName()}`;
+    record(description);
+    const result = await make(kindOf(request));
+    if (losesReply(description)) throw new Error("The connection was lost.");
+    return result;
   };
   const stored = (id: string, state: Struct | undefined): Stored<Properties> => ({ ...decode(state), id });
 
@@ -118,8 +128,9 @@ function handlers(
     },
     async create(request: proto.CreateRequest) {
       if (request.getPreview()) return new proto.CreateResponse().setProperties(request.getProperties());
-      const kind = change("create", request);
-      const { id, ...state } = await kind.create(kind.inputs.parse(decode(request.getProperties())), request.getName());
+      const { id, ...state } = await change("create", request, (kind) =>
+        kind.create(kind.inputs.parse(decode(request.getProperties())), request.getName()),
+      );
       return new proto.CreateResponse().setId(id).setProperties(encode(state));
     },
     async update(request: proto.UpdateRequest) {
@@ -128,13 +139,16 @@ function handlers(
         const known = only(old, (key) => !kindOf(request).volatile?.includes(key));
         return new proto.UpdateResponse().setProperties(encode({ ...known, ...inputs }));
       }
-      const kind = change("update", request);
-      if (!kind.update) throw new Error(`${request.getType()} cannot be updated.`);
-      const state = await kind.update(old, kind.inputs.parse(inputs), request.getName());
+      const state = await change("update", request, (kind) => {
+        if (!kind.update) throw new Error(`${request.getType()} cannot be updated.`);
+        return kind.update(old, kind.inputs.parse(inputs), request.getName());
+      });
       return new proto.UpdateResponse().setProperties(encode(only(state, (key) => key !== "id")));
     },
     async delete(request: proto.DeleteRequest) {
-      await change("delete", request).delete?.(stored(request.getId(), request.getProperties()), request.getName());
+      await change("delete", request, (kind) =>
+        kind.delete?.(stored(request.getId(), request.getProperties()), request.getName()),
+      );
       return new empty.Empty();
     },
     read(request: proto.ReadRequest) {
@@ -143,7 +157,7 @@ function handlers(
       const response = new proto.ReadResponse();
       if (!kind.read)
         return response.setId(request.getId()).setProperties(request.getProperties()).setInputs(request.getInputs());
-      const found = kind.read(request.getId());
+      const found = kind.read(request.getId(), decode(request.getProperties()));
       if (!found) return response;
       const { id, ...state } = found;
       const inputs = only(state, (key) => key in (kind.inputs as unknown as z.ZodObject).shape);
@@ -156,14 +170,13 @@ function handlers(
   };
 }
 
-/** `record` hears of every create, update and delete that reaches the provider. */
 export async function servePlugin(
   name: string,
   standIn: StandIn,
-  record: (change: string) => void,
+  watcher: Watcher,
 ): Promise<{ port: number; close(): void }> {
   const server = new grpc.Server({ "grpc.max_receive_message_length": -1 });
-  const unary = Object.entries(handlers(pluginVersion(name), standIn, record)).map(
+  const unary = Object.entries(handlers(pluginVersion(name), standIn, watcher)).map(
     ([method, handle]): [string, grpc.handleUnaryCall<unknown, unknown>] => [
       method,
       async (call, reply) => {

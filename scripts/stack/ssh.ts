@@ -1,10 +1,9 @@
 /** Commands on a box, through OpenSSH. Nothing of the owner's own SSH configuration, keys or known hosts is used. */
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Login } from "../../infra/boxes/login.ts";
 import { attach, execute } from "../../infra/execute.ts";
-import { writeFiles } from "../../infra/files.ts";
 
 /** The box could not be asked, as opposed to having answered with a failure. */
 export class Unreachable extends Error {}
@@ -22,7 +21,8 @@ async function withArguments<T>(login: Login, use: (args: string[]) => Promise<T
   };
   for (const signal of SIGNALS) process.once(signal, interrupted);
   try {
-    writeFiles(folder, { key: `${login.privateKey.trim()}\n`, hosts: `* ${login.hostKey}\n` });
+    writeFileSync(join(folder, "key"), `${login.privateKey.trim()}\n`, { mode: 0o600 });
+    writeFileSync(join(folder, "hosts"), `* ${login.hostKey}\n`);
     const options = [
       `UserKnownHostsFile="${join(folder, "hosts")}"`,
       "GlobalKnownHostsFile=/dev/null",

@@ -53,7 +53,7 @@ point() { ln -sfn "$2" "$1.new" && mv -T "$1.new" "$1"; }
 
 # Unpacks the uploaded release, unless an earlier run did.
 unpack_release() {
-  local folder=/opt/doorman/releases/$RELEASE upload=/home/deploy/releases/$RELEASE.tar
+  local folder=/opt/doorman/releases/$RELEASE upload=$UPLOADS/$RELEASE.tar
   if [ ! -d "$folder" ]; then
     mkdir -p "$folder.partial"
     tar -xmf "$upload" -C "$folder.partial"

@@ -29,3 +29,14 @@ export async function changeSettings(lab: Lab, afterwards: Afterwards, changes: 
   await lab.stack.set(changes);
   await lab.rereadSettings();
 }
+
+export async function destroy(lab: Lab): Promise<void> {
+  const { ok, output } = await lab.stack.destroy();
+  assert.ok(ok, output);
+}
+
+export async function doorman(lab: Lab, ...args: string[]): Promise<string> {
+  const { ok, output } = await lab.stack.doorman(args);
+  assert.ok(ok, output);
+  return output;
+}

@@ -1,0 +1,61 @@
+import { Api } from "../api.ts";
+import type { Settings } from "../settings.ts";
+
+interface Page<T> {
+  result: T[];
+  result_info?: { total_pages?: number };
+}
+
+export function recordComment({ name }: Pick<Settings, "name">): string {
+  return `Managed by ${name}`;
+}
+
+/** The names of the zones that could hold a host name, the nearest first. */
+export function zoneNames(hostname: string): string[] {
+  const labels = hostname.split(".");
+  return labels.slice(0, -1).map((_, first) => labels.slice(first).join("."));
+}
+
+export class CloudflareApi extends Api {
+  constructor({ cloudflareApiUrl, cloudflareToken }: Settings) {
+    super("cloudflareToken", cloudflareApiUrl, cloudflareToken);
+  }
+
+  async list<T>(path: string, query: Record<string, string>): Promise<T[]> {
+    const all: T[] = [];
+    for (let page = 1, pages = 1; page <= pages; page++) {
+      const { result, result_info } = await this.get<Page<T>>(
+        `${path}?${new URLSearchParams({ ...query, page: `${page}` })}`,
+      );
+      all.push(...result);
+      pages = result_info?.total_pages ?? 1;
+    }
+    return all;
+  }
+
+  async zoneOf(hostname: string): Promise<string> {
+    for (const name of zoneNames(hostname)) {
+      const [zone] = await this.list<{ id: string }>("zones", { name });
+      if (zone) return zone.id;
+    }
+    throw new Error(`cloudflareToken can see no zone that holds ${hostname}.`);
+  }
+
+  async ourRecords(zone: string, settings: Settings): Promise<{ id: string; name: string; type: string }[]> {
+    const comment = recordComment(settings);
+    type DnsRecord = { id: string; name: string; type: string; comment: string | null };
+    const records = await this.list<DnsRecord>(`zones/${zone}/dns_records`, { "comment.exact": comment });
+    // Cloudflare's own comparison ignores case.
+    return records.filter((record) => record.comment === comment);
+  }
+
+  /** A certificate has no label. Ours are those for one name alone, whose records are ours. */
+  async ourCertificates(zone: string, records: { name: string }[]): Promise<{ id: string; hostnames: string[] }[]> {
+    type Certificate = { id: string; hostnames: string[]; revoked_at?: string };
+    const certificates = await this.list<Certificate>("certificates", { zone_id: zone });
+    return certificates.filter(
+      ({ hostnames, revoked_at }) =>
+        !revoked_at && hostnames.length === 1 && records.some(({ name }) => name === hostnames[0]),
+    );
+  }
+}

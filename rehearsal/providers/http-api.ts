@@ -1,0 +1,25 @@
+import { createServer, type Server } from "node:http";
+import { text } from "node:stream/consumers";
+import { explain } from "../../agent/contract/log.ts";
+
+/** Takes the groups of its pattern. It throws to refuse, and "(not_found)" makes that a 404. */
+export type Route = (groups: string[], query: URLSearchParams, body: unknown) => unknown;
+
+/** Routes are patterns such as "GET /v1/servers/(\\d+)". Any other call is a mistake, and must not pass for a 404. */
+export function httpApi(token: string, routes: Record<string, Route>): Server {
+  return createServer(async (request, response) => {
+    const answer = (status: number, body: unknown): void => void response.writeHead(status).end(JSON.stringify(body));
+    if (request.headers.authorization !== `Bearer ${token}`) return answer(401, { error: "unable to authenticate" });
+    const { pathname, searchParams } = new URL(request.url ?? "", "http://api");
+    for (const [pattern, route] of Object.entries(routes)) {
+      const groups = new RegExp(`^${pattern}$`).exec(`${request.method} ${pathname}`)?.slice(1);
+      if (!groups) continue;
+      try {
+        return answer(200, (await route(groups, searchParams, JSON.parse((await text(request)) || "null"))) ?? {});
+      } catch (error) {
+        return answer(explain(error).includes("(not_found)") ? 404 : 409, { error: explain(error) });
+      }
+    }
+    answer(501, { error: `There is no stand-in for ${request.method} ${pathname}.` });
+  });
+}
