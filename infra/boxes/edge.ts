@@ -10,6 +10,7 @@ import { shipped } from "../files.ts";
 import type { Plan } from "../plan.ts";
 import { PORTS } from "../ports.ts";
 import type { Settings } from "../settings.ts";
+import { PROJECTS_FILE } from "../site/nginx.ts";
 import type { Box } from "./box.ts";
 import { unit } from "./units.ts";
 
@@ -18,8 +19,8 @@ const SPOOL = "/var/lib/doorman/spool.jsonl";
 const ERGO_FOLDER = "/etc/doorman/ergo";
 
 /** Does nothing now. Every service depends on it, so a destroy always has its script to take them away. */
-export function prepareRetirement(edge: Box): remote.Command {
-  return edge.step("retire", { on: "delete", values: { IRC_PORT: PORTS.ircTls } });
+export function prepareRetirement(edge: Box): pulumi.Resource {
+  return edge.stepOnDestroy("retire", { values: { IRC_PORT: PORTS.ircTls } });
 }
 
 /** Gives a signing request for a key that never leaves the edge. */
@@ -54,7 +55,7 @@ export async function installIrc(
       "accounts.json": JSON.stringify(accountsOf(settings, keys)),
     };
   });
-  const values = { IRC_NAME: settings.ircHostname, ACME_DIRECTORY: settings.acmeDirectory };
+  const values = { IRC_NAME: settings.ircHostname, LOBBY: settings.lobby, ACME_DIRECTORY: settings.acmeDirectory };
   return edge.step("irc", { values, files, dependsOn });
 }
 
@@ -65,6 +66,7 @@ export async function installDoorman(
   dependsOn: pulumi.Resource[],
 ): Promise<remote.Command> {
   const release = await doormanRelease();
+  release["bin/projects.cjs"] = await bundle("web/projects-main.ts");
   const mirror: MirrorConfig = {
     repositories: [],
     github: { apiUrl: settings.githubApiUrl, user: github },
@@ -80,14 +82,14 @@ export async function installDoorman(
   const { id, copy } = edge.upload(release);
   const files = wiring.apply((wiring) => ({
     "doorman.json": JSON.stringify(doormanConfig(settings, keys, wiring, profile, { mirrors: MIRRORS, spool: SPOOL })),
-    "mirror.json": JSON.stringify(mirror),
+    "mirror.json": JSON.stringify({ ...mirror, projects: profile.projects }),
     "doorman.service": unit("doorman.service", { OFFICE_ADDRESS: wiring.officeAddress }),
     "doorman.nft": shipped("infra/boxes/units/doorman.nft", {
       IRC_PORT: wiring.ircPort,
       OFFICE_ADDRESS: wiring.officeAddress,
       SECRETARY_PORT: wiring.secretaryPort,
     }),
-    "doorman-mirror.service": unit("doorman-mirror.service"),
+    "doorman-mirror.service": unit("doorman-mirror.service", { PROJECTS_FILE }),
     "doorman-mirror.timer": unit("doorman-mirror.timer"),
   }));
   const step = edge.step("doorman", { values: { RELEASE: id }, files, dependsOn: [copy, ...dependsOn] });

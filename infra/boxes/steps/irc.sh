@@ -63,5 +63,5 @@ if ! { cmp -s ergochat.conf $good/ergochat.conf && rehashes; } && ! systemctl re
 fi
 install -D -m 600 -t $good ircd.yaml motd.txt ergochat.conf
 
-provision() { node provision.cjs <accounts.json; }
+provision() { node provision.cjs "$LOBBY" <accounts.json; }
 within 60 provision || fail "Could not register the accounts and channels." ergochat

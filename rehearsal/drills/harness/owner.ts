@@ -46,11 +46,22 @@ export function editProject(lab: Lab, afterwards: Afterwards): Edit {
   };
   rmSync(copy, { recursive: true, force: true });
   mkdirSync(copy);
-  for (const part of ["agent", "cloud-init", "infra", "web", "package.json", "tsconfig.json"]) {
+  for (const part of ["agent", "cloud-init", "infra", "scripts", "web", "package.json", "tsconfig.json"]) {
     cpSync(join(ROOT, part), join(copy, part), { recursive: true });
   }
   symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"));
   runFrom(copy);
   afterwards(() => runFrom(ROOT));
   return (path, change) => writeFileSync(join(copy, path), change(readFileSync(join(ROOT, path), "utf8")));
+}
+
+export async function destroy(lab: Lab): Promise<void> {
+  const { ok, output } = await lab.stack.destroy();
+  assert.ok(ok, output);
+}
+
+export async function doorman(lab: Lab, ...args: string[]): Promise<string> {
+  const { ok, output } = await lab.stack.doorman(args);
+  assert.ok(ok, output);
+  return output;
 }
