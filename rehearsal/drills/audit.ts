@@ -5,7 +5,7 @@ import { type Drill, note } from "./harness/drill.ts";
 
 const MOST_EXPOSURE: Record<Role, Record<string, number>> = {
   edge: { doorman: 1.5, "doorman-mirror": 1.5, ergochat: 2.5 },
-  office: { secretary: 1.5 },
+  office: { secretary: 1.5, "secretary-backup": 1.5 },
 };
 
 const STRAY = "/etc/ssh/sshd_config.d/50-cloud-init.conf";

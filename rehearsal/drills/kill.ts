@@ -7,8 +7,8 @@ import { modelAnswers, page } from "./harness/visitor.ts";
 
 export default {
   title: "Each service is killed",
-  async run(lab) {
-    const books = await Books.open(lab);
+  async run(lab, afterwards) {
+    const books = await Books.open(lab, afterwards);
     for (const role of ROLES) {
       for (const service of SERVICES[role]) {
         const show = `systemctl show --value --property MainPID ${service}`;

@@ -10,7 +10,7 @@ export default {
   title: "Each box reboots",
   async run(lab, afterwards) {
     const [edge = "", office = ""] = await onBoth((role) => bootId(lab, role));
-    const books = await Books.open(lab);
+    const books = await Books.open(lab, afterwards);
 
     // With the secretary frozen, the question's record is only on the edge when that goes down.
     const thaw = (): Promise<string> => lab.onBox("office", "systemctl kill --signal CONT secretary");

@@ -14,7 +14,7 @@ export default {
     const installed = (): Promise<string[]> => onBoth((role) => lab.onBox(role, INSTALLED));
     const before = await installed();
     const visitor = await arrive(lab, afterwards);
-    const books = await Books.open(lab);
+    const books = await Books.open(lab, afterwards);
     afterwards(() => up(lab));
     const edit = editProject(lab, afterwards);
     const breakAgents = (saying: string): void => {

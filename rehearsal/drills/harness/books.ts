@@ -3,25 +3,34 @@ import { randomBytes } from "node:crypto";
 import { waitFor } from "../../../infra/waiting.ts";
 import type { Lab } from "../../lab.ts";
 import { repeatTestFacts } from "../../scripted-model.ts";
-import { note } from "./drill.ts";
+import { type Afterwards, note } from "./drill.ts";
 import { query } from "./store.ts";
-import { ask, FROM_FACTS, modelAnswers, QUESTION } from "./visitor.ts";
+import { arrive, ask, FROM_FACTS, modelAnswers, QUESTION } from "./visitor.ts";
+
+interface Caller {
+  /** They choose, and are told to try again. */
+  isPutOff(): Promise<void>;
+  /** They choose or try again, and are told that the time is held. */
+  isHeld(): Promise<void>;
+}
 
 /** Our own account of what visitors did, against which the office's is checked after a fault. */
 export class Books {
   #lab: Lab;
   #questions: string[] = [];
   #audited: string[] = [];
+  #bookings: string[] = [];
   #unledgered = 0;
 
   private constructor(lab: Lab) {
     this.#lab = lab;
   }
 
-  /** Starts with a ledger entry and an audit row, so that there is something to lose. */
-  static async open(lab: Lab): Promise<Books> {
+  /** Starts with a booking, a ledger entry and an audit row, so that there is something to lose. */
+  static async open(lab: Lab, afterwards: Afterwards): Promise<Books> {
     const books = new Books(lab);
     books.#unledgered = await books.#callsMissing();
+    await (await books.offerCall(afterwards)).isHeld();
     await books.causeAuditRow();
     return books;
   }
@@ -38,6 +47,23 @@ export class Books {
     assert.match(await this.ask(), FROM_FACTS);
   }
 
+  /** A visitor who has been offered times for a call, and has yet to choose. */
+  async offerCall(afterwards: Afterwards): Promise<Caller> {
+    const visitor = await arrive(this.#lab, afterwards);
+    const say = async (text: string): Promise<string> => (await visitor.ask("doorman", text)).join("\n");
+    assert.match(await say("Can I book a call?"), /^1\. /m);
+    const email = `grace.${randomBytes(4).toString("hex")}@example.org`;
+    this.#bookings.push(email);
+    let words = `1, Grace Hopper, ${email}`;
+    return {
+      async isPutOff() {
+        assert.match(await say(words), /Say "try again"/);
+        words = "try again";
+      },
+      isHeld: async () => assert.match(await say(words), /^I have asked Ada/),
+    };
+  }
+
   /** Has the model use a tool. */
   async causeAuditRow(): Promise<void> {
     const { model } = this.#lab.internet;
@@ -51,7 +77,7 @@ export class Books {
     this.#audited.push(mark);
   }
 
-  /** Waits for the system to come back by itself, with every question, audit row and model call once on record. */
+  /** Waits for the system to come back by itself, with every booking, question, audit row and model call once on record. */
   async balance(): Promise<void> {
     await modelAnswers(this.#lab);
     await waitFor("the office's records", 180, async () => {
@@ -60,9 +86,16 @@ export class Books {
         marks.filter((mark) => rows.filter((row) => row.kind === kind && `${row.text}`.includes(mark)).length !== 1);
       assert.deepEqual([...notOnce("heard", this.#questions), ...notOnce("tool", this.#audited)], []);
     });
+    const booked = (await query(this.#lab, "SELECT email FROM requests ORDER BY id")).map(({ email }) => `${email}`);
+    assert.deepEqual(
+      booked.filter((email) => this.#bookings.includes(email)),
+      this.#bookings,
+    );
     assert.ok((await this.#callsMissing()) <= this.#unledgered, "The model had a call that is not in the ledger");
     assert.deepEqual(await query(this.#lab, "PRAGMA integrity_check"), [{ integrity_check: "ok" }]);
-    note(`The model answers again. On record: ${this.#questions.length} questions, the audit row and every model call`);
+    note(
+      `The model answers again. Nothing is lost of: bookings ${this.#bookings.length}, questions ${this.#questions.length}, audit rows ${this.#audited.length}, and the ledger`,
+    );
   }
 
   async #callsMissing(): Promise<number> {
