@@ -54,7 +54,12 @@ export async function startLab(
   };
 
   const owner = sshKey(Buffer.alloc(32, "owner"));
-  const given = { ...standIns.settings, ...internet.settings, adminSshKeys: owner.publicKey };
+  const given = {
+    ...standIns.settings,
+    ...internet.settings,
+    adminSshKeys: owner.publicKey,
+    privateNotes: "rehearsal-privateNotesCanary",
+  };
   const stack = await Stack.create(join(folder, "project"), standIns.providers, given);
   let settings = Settings.parse(given);
   const { hostname } = settings;
