@@ -1,9 +1,6 @@
 /** `node inline.ts up|preview` is that Pulumi command for a CLI without the Node language host: same engine, same entry file. */
-import { resolve } from "node:path";
 import { LocalWorkspace } from "@pulumi/pulumi/automation/index.js";
-
-// From the stack's folder, as the language host would take it.
-const { default: program } = await import(resolve("infra/index.ts"));
+import program from "../infra/index.ts";
 
 const stack = await LocalWorkspace.selectStack(
   { stackName: process.env.PULUMI_STACK ?? "", projectName: "doorman", program: async () => program() },

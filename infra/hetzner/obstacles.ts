@@ -59,8 +59,9 @@ function changedAccess(settings: Settings, keys: Keys, { servers }: Inventory): 
   return changed.map(([setting]) => {
     if (setting === "rootSecret")
       return `rootSecret is not the one that ${name} was made with. Restore it or, for a second deployment, set name.`;
-    const otherwise = setting === "edgeGeneration" ? ", or run `doorman rebuild-edge`" : "";
-    return `${setting} cannot change while ${name} exists. Set it back to ${had[setting]}${otherwise}.`;
+    const otherwise =
+      setting === "edgeGeneration" ? "run `doorman rebuild-edge`" : "destroy, run `doorman purge`, and deploy again";
+    return `${setting} cannot change while ${name} exists. Set it back to ${had[setting]}, or ${otherwise}.`;
   });
 }
 

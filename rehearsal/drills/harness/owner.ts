@@ -1,6 +1,6 @@
 /** What the owner does from their own machine. */
 import assert from "node:assert/strict";
-import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Lab } from "../../lab.ts";
 import type { Afterwards } from "./drill.ts";
@@ -40,18 +40,14 @@ export type Edit = (path: string, change: (text: string) => string) => void;
 /** Makes the stack run a copy of the project until the drill ends, so that the checkout is never edited. */
 export function editProject(lab: Lab, afterwards: Afterwards): Edit {
   const copy = join(lab.folder, "edited");
-  const runFrom = (root: string): void => {
-    rmSync(join(lab.stack.folder, "infra"));
-    symlinkSync(join(root, "infra"), join(lab.stack.folder, "infra"));
-  };
   rmSync(copy, { recursive: true, force: true });
   mkdirSync(copy);
-  for (const part of ["agent", "cloud-init", "infra", "scripts", "web", "package.json", "tsconfig.json"]) {
+  for (const part of readdirSync(ROOT).filter((name) => !name.startsWith(".") && name !== "node_modules")) {
     cpSync(join(ROOT, part), join(copy, part), { recursive: true });
   }
   symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"));
-  runFrom(copy);
-  afterwards(() => runFrom(ROOT));
+  lab.stack.useCheckout(copy);
+  afterwards(() => lab.stack.useCheckout(ROOT));
   return (path, change) => writeFileSync(join(copy, path), change(readFileSync(join(ROOT, path), "utf8")));
 }
 
