@@ -82,7 +82,7 @@ start_from() {
     find "$1" \( -name '*.service' -o -name '*.timer' \) -exec install -m 644 -t /etc/systemd/system {} + &&
     point /opt/doorman/current "releases/$(<"$1/release")" &&
     systemctl enable --quiet "$2" && systemctl restart "$2" &&
-    within 120 has_started_or_crashed "$2" "$3" && logged "$2" "$3"
+    within 300 has_started_or_crashed "$2" "$3" && logged "$2" "$3"
 }
 
 # keep_only_releases NAME...
