@@ -10,6 +10,7 @@ export interface Hosted {
   folder?: string;
   pushedAt?: string;
   description?: string;
+  stars?: number;
   fork?: boolean;
   private?: boolean;
   /** An earlier `owner/name`, which redirects here. */
@@ -22,6 +23,8 @@ export class GitHubStandIn {
   url = "";
   /** By `owner/name`. */
   readonly repositories = new Map<string, Hosted>();
+  /** What users say of themselves, by login. */
+  readonly users = new Map<string, { name?: string; bio?: string; blog?: string; email?: string }>();
   remaining = HOURLY_ALLOWANCE;
   state: "up" | "failing" | "silent" = "up";
   /** How many times git has asked for objects. */
@@ -66,6 +69,7 @@ export class GitHubStandIn {
       html_url: `${this.url}/${fullName}`,
       clone_url: `${this.url}/${fullName}.git`,
       description: hosted.description ?? null,
+      stargazers_count: hosted.stars ?? 0,
       fork: hosted.fork ?? false,
       pushed_at: hosted.pushedAt ?? "2020-01-01T00:00:00Z",
     };
@@ -76,9 +80,13 @@ export class GitHubStandIn {
     if (headers.authorization) return [401, { message: "Bad credentials" }];
     if (this.remaining === 0) return [403, { message: "API rate limit exceeded for 127.0.0.1." }];
     this.remaining--;
+    const login = /^\/users\/([^/]+)$/.exec(url.pathname)?.[1]?.toLowerCase() ?? "";
+    // What a user has left out is null, but for the blog.
+    const blank = { login, html_url: `${this.url}/${login}`, name: null, bio: null, blog: "", email: null };
+    if (method === "GET" && this.users.has(login)) return [200, { ...blank, ...this.users.get(login) }];
     const user = /^\/users\/([^/]+)\/repos$/.exec(url.pathname)?.[1]?.toLowerCase();
     const owned = [...this.repositories].filter(([name]) => name.toLowerCase().startsWith(`${user}/`));
-    if (method === "GET" && user && owned.length > 0) return this.#page(owned, url);
+    if (method === "GET" && user && (owned.length > 0 || this.users.has(user))) return this.#page(owned, url);
     const name = /^\/repos\/(.+)$/.exec(url.pathname)?.[1] ?? "";
     const found = this.#find(name);
     if (method !== "GET" || !found) return [404, { message: "Not Found" }];

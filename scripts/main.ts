@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { explain } from "../agent/contract/log.ts";
 import { busyCommand } from "./busy/command.ts";
 import { demoCommand } from "./demo/command.ts";
+import { initCommand } from "./init/command.ts";
 import { factsCommand, searchCommand } from "./inspect/commands.ts";
 import { bookingsCommand, forgetCommand } from "./owner/commands.ts";
 import { auditCommand, reportCommand } from "./report/commands.ts";
@@ -10,6 +11,7 @@ import { auditCommand, reportCommand } from "./report/commands.ts";
 const program = new Command("doorman")
   .description("A digital doorman for a developer's portfolio.")
   .addCommand(demoCommand)
+  .addCommand(initCommand)
   .addCommand(factsCommand)
   .addCommand(searchCommand)
   .addCommand(busyCommand)

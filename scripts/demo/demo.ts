@@ -18,6 +18,7 @@ import type { AgentSettings } from "../../infra/settings.ts";
 import { waitFor } from "../../infra/waiting.ts";
 import { renderSite } from "../../web/site.ts";
 import { DEMO_ACCESS_FILE } from "../owner/options.ts";
+import { withOwnSource } from "../package/example.ts";
 import { freePort, listen } from "./listening.ts";
 import { keepMirrored } from "./mirrors.ts";
 import type { Processes } from "./processes.ts";
@@ -90,7 +91,7 @@ export async function startDemo(
     secretary.calendars = [{ url: new URL("sample-calendar.ics", import.meta.url).href }];
   writeFiles(state, { [DEMO_ACCESS_FILE]: JSON.stringify({ listen: secretary.listen, ownerToken: keys.ownerToken }) });
   const [, ...releases] = await Promise.all([
-    keepMirrored(repositories, { apiUrl: settings.githubApiUrl, user: github }, mirrors),
+    keepMirrored(await withOwnSource(repositories, state), { apiUrl: settings.githubApiUrl, user: github }, mirrors),
     doormanRelease(),
     secretaryRelease([`${process.platform}-${process.arch}`]),
   ]);

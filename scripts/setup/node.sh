@@ -32,7 +32,8 @@ if ! { have node && at_least $NODE_MINIMUM "$(node --version)"; }; then
   hash -r
 fi
 
-if ! cmp -s "$ROOT/package-lock.json" "$ROOT/node_modules/.installed-lock.json"; then
+# A package has no lock file: npm has installed its dependencies with it.
+if [ -f "$ROOT/package-lock.json" ] && ! cmp -s "$ROOT/package-lock.json" "$ROOT/node_modules/.installed-lock.json"; then
   say "Installing the npm packages in package-lock.json"
   (cd "$ROOT" && npm ci --include=dev --ignore-scripts --loglevel=error >&2)
   cp "$ROOT/package-lock.json" "$ROOT/node_modules/.installed-lock.json"

@@ -2,7 +2,11 @@
 # What every installer shares. Sourced, and kept within the bash 3.2 that macOS ships.
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
-TOOLS=${DOORMAN_TOOLS:-$ROOT/.tools}
+case $ROOT in
+# An installed package may be shared or read-only, and npm replaces it whole.
+*/node_modules/*) TOOLS=${DOORMAN_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/doorman} ;;
+*) TOOLS=${DOORMAN_TOOLS:-$ROOT/.tools} ;;
+esac
 PATH=$TOOLS/bin:$PATH
 
 say() { printf '%s\n' "$*" >&2; }

@@ -18,7 +18,7 @@ const HEADERS = {
   "user-agent": "doorman",
   "x-github-api-version": "2022-11-28",
 };
-const TRY_LATER = "The next refresh tries again.";
+const REMEDIES = { noUser: "Correct github in the profile.", later: "The next refresh tries again." };
 
 const Listed = z.object({ clone_url: z.url(), description: z.string().nullish(), fork: z.boolean() });
 
@@ -28,20 +28,24 @@ function repositoryOf({ clone_url, description }: z.output<typeof Listed>): Repo
 }
 
 /** An error's message is a sentence or two for the owner, with the remedy. */
-async function get<T>(url: string, schema: z.ZodType<T>): Promise<{ body: T; more: boolean }> {
+export async function get<T>(
+  url: string,
+  schema: z.ZodType<T>,
+  remedies = REMEDIES,
+): Promise<{ body: T; more: boolean }> {
   const unreachable = (error: unknown): never => {
-    throw new Error(`GitHub did not answer (${explain(error).replace(/\s+/g, " ")}). ${TRY_LATER}`);
+    throw new Error(`GitHub did not answer (${explain(error).replace(/\s+/g, " ")}). ${remedies.later}`);
   };
   const response = await fetch(url, { headers: HEADERS, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(unreachable);
   const { status, headers } = response;
   const body = await response.json().catch(() => undefined);
-  if (status === 404) throw new Error("GitHub has no such user. Correct github in the profile.");
+  if (status === 404) throw new Error(`GitHub has no such user. ${remedies.noUser}`);
   if (
     status === 429 ||
     (status === 403 && (headers.get("x-ratelimit-remaining") === "0" || headers.has("retry-after")))
   )
-    throw new Error(`GitHub's rate limit for this address is used up. ${TRY_LATER}`);
-  if (!response.ok) throw new Error(`GitHub answered with status ${status}. ${TRY_LATER}`);
+    throw new Error(`GitHub's rate limit for this address is used up. ${remedies.later}`);
+  if (!response.ok) throw new Error(`GitHub answered with status ${status}. ${remedies.later}`);
   const { data, success } = schema.safeParse(body);
   if (!success) throw new Error("The answer was not GitHub's. If that goes on, check the setting githubApiUrl.");
   return { body: data, more: /rel="next"/.test(headers.get("link") ?? "") };

@@ -1,0 +1,90 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join, relative } from "node:path";
+import { stringify } from "yaml";
+import { explain } from "../../agent/contract/log.ts";
+import { githubUser, text } from "../../agent/profile/values.ts";
+import { ROOT } from "../package/root.ts";
+import type { Conversation } from "./conversation.ts";
+import { type Draft, draftFromGitHub, draftFromResume } from "./draft.ts";
+import { isUntouchedExample, removeIfUntouched } from "./examples.ts";
+import type { Given } from "./given.ts";
+import { replaceFile } from "./replace-file.ts";
+import { parser, textIn } from "./values.ts";
+
+const SCHEMA = "profile.schema.json";
+const HEADING = `# yaml-language-server: $schema=${SCHEMA}
+# Everything here, and every Markdown file beside it, is public. doorman's docs/profile.md lists every key.
+`;
+
+export function hasOwnProfile(path: string): boolean {
+  if (!existsSync(path)) return false;
+  if (!statSync(path).isDirectory()) return true;
+  return readdirSync(path).some(
+    (name) => /^(profile\.ya?ml|r[eé]sum[eé]\.json)$/i.test(name.normalize()) && !isUntouchedExample(join(path, name)),
+  );
+}
+
+export function canDraft({ github, resume, name, headline }: Given["draft"]): boolean {
+  return Boolean(github || resume || (name && headline));
+}
+
+async function askForSource(given: Given["draft"], talk: Conversation): Promise<Given["draft"]> {
+  const source = await talk.choose("What shall your public profile be drafted from?", {
+    github: "A GitHub user",
+    resume: "A JSON Resume",
+    typed: "Just a name and a headline",
+  });
+  if (source === "github") return { ...given, github: await talk.line("GitHub user", parser("It", githubUser)) };
+  if (source === "resume") return { ...given, resume: await talk.line("Path of the résumé", draftFromResume) };
+  const name = await talk.line("Your name", parser("It", text), given.name);
+  return { ...given, name, headline: await talk.line("One line on what you do", parser("It", text), given.headline) };
+}
+
+async function draftOf(given: Given["draft"], githubApiUrl: string, talk: Conversation): Promise<Draft> {
+  const { github, resume, name, headline } = canDraft(given) ? given : await askForSource(given, talk);
+  let base = resume ?? {};
+  if (github && !resume) {
+    talk.say(`Reading ${github}'s page on GitHub.`);
+    try {
+      base = await draftFromGitHub(githubApiUrl, github);
+    } catch (error) {
+      if (!talk.interactive) throw error;
+      talk.warn(explain(error));
+      return draftOf({ ...given, github: undefined }, githubApiUrl, talk);
+    }
+  }
+  return { ...base, ...(github && { github }), ...(name && { name }), ...(headline && { headline }) };
+}
+
+/** profile.yaml comes last: until it is there, the next run drafts again. */
+function write(
+  folder: string,
+  { name, headline, github, contact, projects, notes = [] }: Draft,
+  talk: Conversation,
+): void {
+  removeIfUntouched(join(folder, "about.md"));
+  for (const note of notes) {
+    const file = join(folder, `${note.title}.md`);
+    if (existsSync(file)) talk.say(`${file} exists, and stays as it is.`);
+    else replaceFile(file, `${note.text}\n`);
+  }
+  if (!existsSync(join(folder, SCHEMA)))
+    replaceFile(join(folder, SCHEMA), `${textIn(join(ROOT, "profile", SCHEMA))}\n`);
+  const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
+  const keys = { name, headline, timeZone, github, contact, projects };
+  replaceFile(join(folder, "profile.yaml"), HEADING + stringify(keys, { lineWidth: 0 }));
+}
+
+export async function ensureProfile(
+  folder: string,
+  given: Given,
+  githubApiUrl: string,
+  talk: Conversation,
+): Promise<void> {
+  const shown = relative(".", folder) || ".";
+  if (hasOwnProfile(folder)) return talk.say(`Your profile in ${shown} stays as it is.`);
+  const draft = await draftOf(given.draft, githubApiUrl, talk);
+  write(folder, draft, talk);
+  talk.say(`Drafted your profile in ${shown}. All of it will be public, so read it before you deploy.`);
+  if (!draft.github) talk.warn("It names no code to answer from yet. Add github or repos to profile.yaml.");
+}

@@ -1,0 +1,65 @@
+/** The root secret is never shown and never replaced. The owner's copy is written before the config. */
+import { randomBytes } from "node:crypto";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, sep } from "node:path";
+import type { Conversation } from "./conversation.ts";
+import type { Given } from "./given.ts";
+import type { OpenStack } from "./stack.ts";
+import { pathOf, textIn } from "./values.ts";
+
+export function rootSecretFile(typed: string, projectFolder: string): string {
+  const file = pathOf(typed);
+  if (!typed.trim() || `${file}${sep}`.startsWith(`${projectFolder}${sep}`))
+    throw new Error("Name a file outside the project, where it is neither committed nor lost with it.");
+  if (existsSync(file) && !/^.{32,}$/.test(textIn(file)))
+    throw new Error("That file exists, and is not one line with a root secret. Name a new one.");
+  return file;
+}
+
+function writeCopy(file: string, secret: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    writeFileSync(file, `${secret}\n`, { mode: 0o600, flag: "wx", flush: true });
+  } catch (error) {
+    throw new Error(`${file} cannot be written (${(error as NodeJS.ErrnoException).code}). Name another file.`);
+  }
+}
+
+async function askForFile(folder: string, stack: string, talk: Conversation): Promise<string> {
+  talk.say(
+    "Every key to your servers comes from one root secret. You need a copy to get back in if the stack is lost.\n" +
+      "Name a new file to have a secret made, or the file that holds your earlier one.",
+  );
+  const usual = `~/doorman-${stack.replace(/.*\//, "")}-root-secret.txt`;
+  const file = await talk.line(
+    "File for your copy of the root secret",
+    (typed) => rootSecretFile(typed, folder),
+    usual,
+  );
+  if (!existsSync(file) || (await talk.confirm(`Use the root secret that is already in ${file}?`))) return file;
+  return askForFile(folder, stack, talk);
+}
+
+export async function ensureRootSecret(
+  folder: string,
+  given: Given,
+  stack: OpenStack,
+  talk: Conversation,
+): Promise<void> {
+  const stored = stack.config.values.rootSecret?.trim();
+  if (stored && !given.rootSecretFile) return talk.say("The root secret stays as it is.");
+  const file = given.rootSecretFile ?? (await askForFile(folder, given.stack, talk));
+  const copied = existsSync(file) ? textIn(file) : undefined;
+  if (stored && copied && stored !== copied)
+    throw new Error(`${file} holds another root secret than the stack does. Both stay as they are; name a new file.`);
+  if (!stored && !copied && stack.wasDeployed)
+    throw new Error("This stack has been deployed, and a new root secret would not open its servers. Name your copy.");
+
+  const secret = stored ?? copied ?? randomBytes(32).toString("hex");
+  if (!copied) writeCopy(file, secret);
+  talk.say(`Your copy of the root secret is ${file}. Put it in your password manager.`);
+  if (stored) return;
+  while (talk.interactive && !(await talk.confirm("Is it saved somewhere other than this computer?", false)))
+    talk.warn(`Open ${file} in another window, and save its one line. Nobody can make it again.`);
+  await stack.config.set("rootSecret", secret);
+}

@@ -1,0 +1,146 @@
+/** The stack and its config, through the Pulumi CLI. Values reach it on standard input, the passphrase by environment. */
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { attach, execute } from "../../infra/execute.ts";
+import { SECRET_SETTINGS } from "../../infra/settings.ts";
+import { askForBackend, askForNewPassphrase, askForProvider, isCloud } from "./backend.ts";
+import type { Conversation } from "./conversation.ts";
+import { removeIfUntouched } from "./examples.ts";
+import type { Given } from "./given.ts";
+import { yamlIn } from "./project.ts";
+import { replaceFile } from "./replace-file.ts";
+import { PLACEHOLDER, type StackFile } from "./stack-file.ts";
+
+const Listed = z.array(
+  z.object({ name: z.string(), resourceCount: z.number().optional(), lastUpdate: z.string().optional() }),
+);
+const Config = z.record(z.string(), z.object({ value: z.string().optional(), secret: z.boolean() }));
+
+class WrongPassphrase extends Error {}
+
+async function pulumi(folder: string, args: string[], stdin = ""): Promise<string> {
+  const { status, stdout, stderr } = await execute("pulumi", [...args, "--cwd", folder, "--non-interactive"], stdin);
+  if (status === 0) return stdout.toString();
+  if (/incorrect passphrase/.test(stderr))
+    throw new WrongPassphrase("That is not this stack's passphrase. Give the one that it was made with.");
+  const cause = stderr.trim().replace(/^error: /, "");
+  throw new Error(`\`pulumi ${args[0]} ${args[1]}\` failed: ${cause}\nPut that right, and run this again.`);
+}
+
+export class StackConfig {
+  /** Secrets in the clear, and without placeholders. */
+  readonly values: Record<string, string> = {};
+  readonly #folder: string;
+  readonly #name: string;
+
+  constructor(folder: string, name: string) {
+    this.#folder = folder;
+    this.#name = name;
+  }
+
+  /** Gives the secrets that the file holds unencrypted. */
+  async load(): Promise<string[]> {
+    const shown = await pulumi(this.#folder, ["config", "--show-secrets", "--json", "--stack", this.#name]);
+    const exposed: string[] = [];
+    for (const [fullKey, { value, secret }] of Object.entries(Config.parse(JSON.parse(shown)))) {
+      const key = /^doorman:(.+)/.exec(fullKey)?.[1];
+      if (!key || !value || value === PLACEHOLDER) continue;
+      this.values[key] = value;
+      if (!secret && SECRET_SETTINGS.includes(key)) exposed.push(key);
+    }
+    return exposed;
+  }
+
+  async set(key: string, value: string): Promise<void> {
+    const kind = SECRET_SETTINGS.includes(key) ? "--secret" : "--plaintext";
+    await pulumi(this.#folder, ["config", "set", key, kind, "--stack", this.#name], value);
+    this.values[key] = value;
+  }
+}
+
+export function passphraseIsSet(): boolean {
+  return process.env.PULUMI_CONFIG_PASSPHRASE !== undefined || Boolean(process.env.PULUMI_CONFIG_PASSPHRASE_FILE);
+}
+
+/** Gives the backend's stacks. It is recorded in Pulumi.yaml, so that the owner's other projects keep their login. */
+async function connect(
+  folder: string,
+  backend: string,
+  file: StackFile,
+  talk: Conversation,
+): Promise<z.infer<typeof Listed>> {
+  process.env.PULUMI_BACKEND_URL = backend;
+  if (!file.backend && backend.startsWith("file://")) mkdirSync(backend.slice("file://".length), { recursive: true });
+  talk.say(`Looking for the stack in ${isCloud(backend) ? "Pulumi Cloud" : "the state backend"}.`);
+  // In a terminal, this takes someone who is not logged in through Pulumi's own login.
+  if (isCloud(backend) && talk.interactive) await attach("pulumi", ["whoami", "--cwd", folder]);
+  const stacks = Listed.parse(JSON.parse(await pulumi(folder, ["stack", "ls", "--json"])));
+  if (!file.backend) {
+    const project = yamlIn(join(folder, "Pulumi.yaml"));
+    project.setIn(["backend", "url"], backend);
+    replaceFile(join(folder, "Pulumi.yaml"), project.toString({ lineWidth: 0 }));
+  }
+  return stacks;
+}
+
+export interface OpenStack {
+  config: StackConfig;
+  secretsProvider: string;
+  /** Whether servers may exist that trust a root secret. */
+  wasDeployed: boolean;
+}
+
+export async function openStack(folder: string, given: Given, file: StackFile, talk: Conversation): Promise<OpenStack> {
+  const { stack } = given;
+  const backend = file.backend ?? given.backend ?? (await askForBackend(talk));
+  const usual = isCloud(backend) && given.passphrase === undefined ? "cloud" : "passphrase";
+  const secretsProvider =
+    file.secretsProvider ?? given.secretsProvider ?? (talk.interactive ? await askForProvider(backend, talk) : usual);
+  if (secretsProvider === "cloud" && !isCloud(backend))
+    throw new Error(
+      "Only Pulumi Cloud has the key for this stack's secrets. Choose it as the backend, or use a passphrase.",
+    );
+
+  const stacks = await connect(folder, backend, file, talk);
+  const found = stacks.find(({ name }) => name === stack || name === stack.replace(/.*\//, ""));
+  const wasDeployed = Boolean(found?.resourceCount || found?.lastUpdate);
+  if (wasDeployed && !file.secretsProvider) {
+    throw new Error(
+      `The stack ${stack} has been deployed, but ${file.path} does not hold its settings. Put that file back, or ` +
+        `run \`pulumi config refresh --stack ${stack}\` to get it from the state. For a second doorman, give --stack NAME.`,
+    );
+  }
+
+  const config = new StackConfig(folder, stack);
+  const open = async (): Promise<string[]> => {
+    const provider = ["--secrets-provider", secretsProvider === "cloud" ? "default" : secretsProvider];
+    if (!found) talk.say(`Creating the stack ${stack}.`);
+    await pulumi(folder, found ? ["stack", "select", stack] : ["stack", "init", stack, ...provider]);
+    // The stack has never been deployed and its file holds no secret, so nothing depends on an earlier choice.
+    if (found && !file.secretsProvider && !["cloud", "passphrase"].includes(secretsProvider))
+      await pulumi(folder, ["stack", "change-secrets-provider", secretsProvider, "--stack", stack]);
+    return config.load();
+  };
+  const unlock = async (mustAsk: boolean): Promise<string[]> => {
+    if (!mustAsk) return open();
+    process.env.PULUMI_CONFIG_PASSPHRASE = file.secretsProvider
+      ? await talk.secret("The stack's passphrase", String)
+      : await askForNewPassphrase(talk);
+    return open().catch((error) => {
+      if (!(error instanceof WrongPassphrase)) throw error;
+      talk.warn(error.message);
+      return unlock(true);
+    });
+  };
+
+  removeIfUntouched(file.path);
+  if (given.passphrase !== undefined) process.env.PULUMI_CONFIG_PASSPHRASE = given.passphrase;
+  if (secretsProvider === "passphrase" && process.env.PULUMI_CONFIG_PASSPHRASE === "")
+    talk.warn("PULUMI_CONFIG_PASSPHRASE is empty, so anyone who has the stack's file can read its secrets.");
+  for (const key of await unlock(secretsProvider === "passphrase" && !passphraseIsSet())) {
+    await config.set(key, config.values[key] as string);
+    talk.warn(`${key} was stored unencrypted, and now is not. If the file has been shared, replace that secret.`);
+  }
+  return { config, secretsProvider, wasDeployed };
+}
