@@ -43,8 +43,9 @@ export async function runDemo(
   args: string[] = [],
   env: NodeJS.ProcessEnv = {},
   state = scratch(),
+  program = DOORMAN,
 ): Promise<RunningDemo> {
-  const child = spawn(DOORMAN, ["demo", "--port", "0", "--irc-port", "0", "--state", state, ...args], {
+  const child = spawn(program, ["demo", "--port", "0", "--irc-port", "0", "--state", state, ...args], {
     env: { ...process.env, DOORMAN_API_KEY: "", ...env },
   });
   const ended = once(child, "close");
