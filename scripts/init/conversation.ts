@@ -55,10 +55,10 @@ export class Conversation {
     return this.#ask(message, () => prompts.confirm({ message, initialValue }));
   }
 
-  async #ask<T>(message: string, prompt: () => Promise<T | symbol>): Promise<T> {
+  async #ask<T>(message: string, prompt: () => Promise<T>): Promise<Exclude<T, symbol>> {
     if (!this.interactive) throw new Error(`init has to ask: ${message} Run it in a terminal.`);
     const answer = await prompt();
-    if (!prompts.isCancel(answer)) return answer as T;
+    if (!prompts.isCancel(answer)) return answer as Exclude<T, symbol>;
     prompts.cancel("Stopped. Run `doorman init` again to go on from here.");
     process.exit(130);
   }

@@ -1,4 +1,4 @@
-import { relative, resolve } from "node:path";
+import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Mistakes } from "../../agent/profile/mistakes.ts";
 import { shellQuoted } from "../../infra/files.ts";
@@ -123,9 +123,8 @@ function refuseReplacements({ settings }: Given, { values }: StackConfig): void 
 }
 
 function nextSteps(folder: string, needsExport: boolean): string {
-  const path = relative(".", folder);
   const commands = [
-    path && `cd ${shellQuoted(path)}`,
+    folder !== process.cwd() && `cd ${shellQuoted(folder)}`,
     commandForNode(),
     needsExport &&
       "read -rs PULUMI_CONFIG_PASSPHRASE && export PULUMI_CONFIG_PASSPHRASE  # type it once for this shell",

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { join, relative } from "node:path";
+import { join } from "node:path";
 import { stringify } from "yaml";
 import { explain } from "../../agent/contract/log.ts";
 import { githubUser, text } from "../../agent/profile/values.ts";
@@ -81,10 +81,9 @@ export async function ensureProfile(
   githubApiUrl: string,
   talk: Conversation,
 ): Promise<void> {
-  const shown = relative(".", folder) || ".";
-  if (hasOwnProfile(folder)) return talk.say(`Your profile in ${shown} stays as it is.`);
+  if (hasOwnProfile(folder)) return talk.say(`Your profile in ${folder} stays as it is.`);
   const draft = await draftOf(given.draft, githubApiUrl, talk);
   write(folder, draft, talk);
-  talk.say(`Drafted your profile in ${shown}. All of it will be public, so read it before you deploy.`);
+  talk.say(`Drafted your profile in ${folder}. All of it will be public, so read it before you deploy.`);
   if (!draft.github) talk.warn("It names no code to answer from yet. Add github or repos to profile.yaml.");
 }

@@ -17,6 +17,7 @@ export interface StackFile {
   backend: string | undefined;
   /** Once there is one it must stay: no other could read the secrets. */
   secretsProvider: string | undefined;
+  holdsSecrets: boolean;
   has(setting: string): boolean;
   /** A setting's text, unless it is encrypted. */
   plain(setting: string): string | undefined;
@@ -36,6 +37,7 @@ export function readStackFile(folder: string, stack: string): StackFile {
     secretsProvider: data.encryptionsalt
       ? "passphrase"
       : (data.secretsprovider ?? (holdsSecrets ? "cloud" : undefined)),
+    holdsSecrets,
     has,
     plain(setting) {
       const value = config[`doorman:${setting}`];

@@ -1,5 +1,6 @@
 /** The stack and its config, through the Pulumi CLI. Values reach it on standard input, the passphrase by environment. */
-import { mkdirSync } from "node:fs";
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import { attach, execute } from "../../infra/execute.ts";
@@ -84,6 +85,18 @@ async function connect(
   return stacks;
 }
 
+/** Pulumi looks at a passphrase only when there is a secret, so this gives it one, in a copy of the stack's file. */
+async function tryPassphrase(folder: string, stack: string, file: StackFile): Promise<void> {
+  const scratch = mkdtempSync(join(tmpdir(), "doorman-"));
+  try {
+    const copy = join(scratch, "config.yaml");
+    copyFileSync(file.path, copy);
+    await pulumi(folder, ["config", "set", "trial", "--secret", "--stack", stack, "--config-file", copy], "trial");
+  } finally {
+    rmSync(scratch, { recursive: true });
+  }
+}
+
 export interface OpenStack {
   config: StackConfig;
   secretsProvider: string;
@@ -112,6 +125,11 @@ export async function openStack(folder: string, given: Given, file: StackFile, t
     );
   }
 
+  if (!found && file.has("rootSecret"))
+    talk.warn(
+      `This backend has no stack ${stack}. If you have deployed it from another, use that one for \`pulumi up\`.`,
+    );
+
   const config = new StackConfig(folder, stack);
   const open = async (): Promise<string[]> => {
     const provider = ["--secrets-provider", secretsProvider === "cloud" ? "default" : secretsProvider];
@@ -120,6 +138,7 @@ export async function openStack(folder: string, given: Given, file: StackFile, t
     // The stack has never been deployed and its file holds no secret, so nothing depends on an earlier choice.
     if (found && !file.secretsProvider && !["cloud", "passphrase"].includes(secretsProvider))
       await pulumi(folder, ["stack", "change-secrets-provider", secretsProvider, "--stack", stack]);
+    if (file.secretsProvider === "passphrase" && !file.holdsSecrets) await tryPassphrase(folder, stack, file);
     return config.load();
   };
   const unlock = async (mustAsk: boolean): Promise<string[]> => {
