@@ -6,7 +6,7 @@ import { textIn } from "./values.ts";
 
 /** Digests, because a clone holds no second copy to compare with, and its last commit may be the owner's. */
 export const EXAMPLES: Record<string, string> = {
-  "Pulumi.prod.yaml": "bc5d68568c066848",
+  "Pulumi.prod.yaml": "8f9d5d278f7c5930",
   "profile.yaml": "6e350a456ba27173",
   "about.md": "a78490a18d6c52e7",
 };

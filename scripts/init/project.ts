@@ -43,7 +43,9 @@ export function checkFolder(folder: string): void {
     throw new Error(`${folder} holds another Pulumi project. ${wayOut}`);
   }
   const manifest = manifestIn(folder);
-  const others = Object.keys(manifest?.dependencies ?? {}).some((name) => name !== MANIFEST.name);
+  const others = Object.keys(manifest?.dependencies ?? {}).some(
+    (name) => ![MANIFEST.name, "@pulumi/pulumi"].includes(name),
+  );
   const other = others ? "package.json" : readdirSync(folder).find((name) => !HARMLESS.test(name.normalize()));
   if (other) throw new Error(`${folder} holds ${other}, and no doorman project. ${wayOut}`);
 }

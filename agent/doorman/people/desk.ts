@@ -6,7 +6,6 @@ import {
   LOBBY,
   NO_MODEL_TAG,
   QUESTION_CHARACTERS,
-  QUIET_LOBBY,
   ZONE_TAG,
 } from "../../contract/chat.ts";
 import { Zone } from "../../contract/hand-off.ts";
@@ -62,13 +61,14 @@ export class Desk {
     if (!line) return;
     visitors.watch(line);
     this.#lobby.watch(line);
+    if (line.nick === link.nick && line.command === "JOIN") link.send("MODE", [LOBBY]);
     if (line.nick === link.nick || "bot" in line.tags) return;
     this.#parts.owner.hear(line);
     if (this.#parts.office.orders.banned.includes(line.hostname)) return;
 
     const [target = "", raw = ""] = line.params;
     const inLobby = target.toLowerCase() === LOBBY;
-    const inPrivate = [link.nick.toLowerCase(), QUIET_LOBBY].includes(target.toLowerCase());
+    const inPrivate = target.toLowerCase() === link.nick.toLowerCase();
     if (line.command === "JOIN" && inLobby) {
       const visitor = visitors.admit(line);
       if (visitor) greetOnIrc(visitor, knowledge(), link.nick, true);
@@ -79,7 +79,7 @@ export class Desk {
     } else if (line.command === "PRIVMSG" && (inLobby || inPrivate) && !raw.startsWith("\x01")) {
       const text = raw.split("\n").map(printable).join("\n").trim();
       const question = text && inLobby ? this.#lobby.questionIn(line.nick, text, knowledge) : text;
-      if (question) this.#take(line, question, inLobby);
+      if (question) this.#take(line, question, inLobby && !this.#lobby.isQuiet);
     }
   }
 
