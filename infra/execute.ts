@@ -8,7 +8,7 @@ export interface Outcome {
   stderr: string;
 }
 
-async function statusOf(child: ChildProcess): Promise<number> {
+export async function statusOf(child: ChildProcess): Promise<number> {
   const [status] = await once(child, "close").catch((error: NodeJS.ErrnoException) => {
     throw error.code === "ENOENT" ? new Error(`${child.spawnfile} is not installed, or not on PATH.`) : error;
   });

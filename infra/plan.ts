@@ -35,7 +35,7 @@ export interface Stack {
 const PLACEHOLDER = "REPLACE_ME";
 
 /** Each setting is read alone, so that one mistake hides no other. No message repeats a value: it may be secret. */
-function readSettings(given: Record<string, unknown>, stack: Stack, mistakes: string[]): Partial<Settings> {
+export function readSettings(given: Record<string, unknown>, stack: Stack, mistakes: string[]): Partial<Settings> {
   const known = Object.keys(Settings.shape);
   for (const key of Object.keys(given).filter((key) => !known.includes(key))) {
     const meant = known.find((other) => other.toLowerCase() === key.toLowerCase().replace(/[-_]/g, ""));
@@ -96,7 +96,7 @@ async function readOwner(
   }
 }
 
-function withDefaults(read: Partial<Settings>, stack: Stack): Settings {
+export function withDefaults(read: Partial<Settings>, stack: Stack): Settings {
   const name = `doorman-${stack.name.toLowerCase().replace(/[^a-z\d]+/g, "-")}`.slice(0, 32).replace(/-$/, "");
   return { ...read, name: read.name ?? name, ircHostname: read.ircHostname ?? `irc.${read.hostname}` } as Settings;
 }

@@ -33,6 +33,12 @@ export class CloudflareApi extends Api {
     return all;
   }
 
+  /** The addresses from which Cloudflare calls an origin. */
+  async ranges(): Promise<string[]> {
+    const { result } = await this.get<{ result: Record<"ipv4_cidrs" | "ipv6_cidrs", string[]> }>("ips");
+    return [...result.ipv4_cidrs, ...result.ipv6_cidrs];
+  }
+
   async zoneOf(hostname: string): Promise<string> {
     for (const name of zoneNames(hostname)) {
       const [zone] = await this.list<{ id: string }>("zones", { name });

@@ -5,6 +5,10 @@ import type { Settings } from "../settings.ts";
 
 export type Rule = types.input.RulesetRule & { ref: string; description: string; expression: string };
 
+export type TheirRule = Pick<types.output.GetRulesetRule, "ref" | "enabled" | "expression" | "action"> & {
+  actionParameters?: { ssl?: string } | undefined;
+};
+
 export const TLS_PHASE = "http_config_settings";
 
 const SCRAPERS = ["python-requests", "scrapy", "go-http-client", "libwww-perl", "masscan", "zgrab", "nuclei"];
@@ -60,7 +64,7 @@ export function ourRules({ name, hostname }: Settings): Record<string, Rule> {
 }
 
 /** Whether the owner has added our rule themselves. The dashboard puts an expression in brackets. */
-export function doesTheWorkOf(ours: Rule, theirs: types.output.GetRulesetRule): boolean {
+export function doesTheWorkOf(ours: Rule, theirs: TheirRule): boolean {
   return (
     theirs.enabled &&
     [ours.expression, `(${ours.expression})`].includes(theirs.expression.trim()) &&

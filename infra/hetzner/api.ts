@@ -29,6 +29,17 @@ export class HetznerApi extends Api {
     return (await this.get<Record<Collection, Labelled[]>>(path))[collection];
   }
 
+  async all<T>(collection: Collection | "server_types"): Promise<T[]> {
+    type Page = Record<typeof collection, T[]> & { meta: { pagination: { next_page: number | null } } };
+    const found: T[] = [];
+    for (let page: number | null = 1; page; ) {
+      const answer: Page = await this.get<Page>(`${collection}?per_page=50&page=${page}`);
+      found.push(...answer[collection]);
+      page = answer.meta.pagination.next_page;
+    }
+    return found;
+  }
+
   async hasServer(id: number | string): Promise<boolean> {
     return (await this.call("GET", `servers/${id}`, { allow: 404 })).ok;
   }

@@ -26,7 +26,7 @@ export interface Inventory {
 const START_OVER = "run `pulumi destroy` and `doorman purge`, then `pulumi up` and `doorman restore`";
 const NEW_OFFICE = "run `pulumi destroy`, which saves its data, then `pulumi up` and `doorman restore`";
 
-function rolesOf(settings: Settings): Role[] {
+export function rolesOf(settings: Settings): Role[] {
   return ownMachine(settings) ? ["edge"] : ["edge", "office"];
 }
 

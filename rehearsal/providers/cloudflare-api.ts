@@ -1,6 +1,6 @@
 /** The calls of Cloudflare's API that we make ourselves. */
 import type { Server } from "node:http";
-import { type Cloudflare, ZONE } from "./cloudflare.ts";
+import { CLOUDFLARE_RANGES, type Cloudflare, ZONE } from "./cloudflare.ts";
 import { httpApi } from "./http-api.ts";
 
 /** Far smaller than Cloudflare's, so that a caller who reads only the first page is found out. */
@@ -15,13 +15,28 @@ function paged(all: object[], query: URLSearchParams): object {
 export function cloudflareApi(cloudflare: Cloudflare): Server {
   const { records, rulesets, certificates } = cloudflare;
   const zone = `/client/v4/zones/${ZONE.id}`;
-  const rulesOf = (id: string) => rulesets.get(id).rules.map((rule) => ({ ...rule, id: `id_${rule.ref}` }));
+  const rulesOf = (id: string) =>
+    rulesets
+      .get(id)
+      .rules.map(({ actionParameters, ...rule }) => ({
+        ...rule,
+        action_parameters: actionParameters,
+        id: `id_${rule.ref}`,
+      }));
   return httpApi(cloudflare.token, {
-    "GET /client/v4/zones": (_, query) => paged(query.get("name") === ZONE.name ? [ZONE] : [], query),
+    "GET /client/v4/zones": (_, query) =>
+      paged(query.get("name") === ZONE.name ? [{ ...ZONE, ...cloudflare.standing }] : [], query),
+    "GET /client/v4/ips": () => ({
+      result: { ipv4_cidrs: CLOUDFLARE_RANGES.ipv4Cidrs, ipv6_cidrs: CLOUDFLARE_RANGES.ipv6Cidrs },
+    }),
+    [`GET ${zone}/settings/ssl`]: () => ({ result: { value: cloudflare.tlsMode } }),
+    [`GET ${zone}/settings/websockets`]: () => ({ result: { value: cloudflare.webSockets } }),
     [`GET ${zone}/dns_records`]: (_, query) => {
       const wanted = query.get("comment.exact")?.toLowerCase();
       return paged(
-        records.all.filter(({ comment }) => !wanted || comment?.toLowerCase() === wanted),
+        records.all
+          .filter(({ comment }) => !wanted || comment?.toLowerCase() === wanted)
+          .filter(({ name }) => name === (query.get("name.exact") ?? name)),
         query,
       );
     },

@@ -22,6 +22,8 @@ export class Cloudflare implements StandIn {
   readonly originCa: Authority;
   /** The mode in which an origin that listens only on 443 fails, unless a rule overrides it. */
   tlsMode = "flexible";
+  standing = { status: "active", paused: false, name_servers: ["ada.ns.example.test", "bob.ns.example.test"] };
+  webSockets = "on";
   fightMode = false;
   onRecordsChanged: () => void = () => {};
 

@@ -11,14 +11,27 @@ const Removal = z.strictObject({
   ),
 });
 
+const MONTHLY: Record<string, number> = { cx23: 5.49, cax11: 5.99, cx33: 8.49 };
+
+function priced(net: number, locations: { name: string }[]): object[] {
+  const price_monthly = { net: net.toFixed(10), gross: (net * 1.19).toFixed(16) };
+  return locations.map(({ name }) => ({ location: name, price_monthly }));
+}
+
 export function hetznerApi(hetzner: Hetzner): Server {
   const { servers, primaryIps, firewalls, sshKeys } = hetzner;
   const rows = () => ({
-    servers: servers.all,
-    primary_ips: primaryIps.all,
+    servers: servers.all.map(({ id, name, labels, location, serverType, primaryDiskSize, ipv4Address }) => ({
+      ...{ id, name, labels, location: { name: location } },
+      server_type: { name: serverType },
+      primary_disk_size: primaryDiskSize,
+      public_net: { ipv4: { ip: ipv4Address } },
+    })),
+    primary_ips: primaryIps.all.map((address) => ({ ...address, location: { name: address.location } })),
     ssh_keys: sshKeys.all,
     firewalls: firewalls.all.map((firewall) => ({
       ...firewall,
+      rules: firewall.rules.map(({ sourceIps, ...rule }) => ({ ...rule, source_ips: sourceIps })),
       applied_to: firewall.applyTos.map(({ labelSelector: selector }) => ({
         type: "label_selector",
         label_selector: { selector },
@@ -31,6 +44,31 @@ export function hetznerApi(hetzner: Hetzner): Server {
       [collection]: rows()
         [collection as keyof ReturnType<typeof rows>].filter((row) => selects(query.get("label_selector"), row))
         .map((row) => ({ ...row, id: Number(row.id) })),
+      meta: { pagination: { next_page: null } },
+    }),
+    // Two to a page, so that a caller who reads only the first is found out.
+    "GET /v1/server_types": (_, query) => {
+      const page = Number(query.get("page") ?? 1);
+      const next_page = 2 * page < hetzner.serverTypes.length ? page + 1 : null;
+      return { server_types: hetzner.serverTypes.slice(2 * page - 2, 2 * page), meta: { pagination: { next_page } } };
+    },
+    "GET /v1/pricing": () => ({
+      pricing: {
+        currency: "EUR",
+        server_types: hetzner.serverTypes.map(({ name, locations }) => ({
+          name,
+          prices: priced(MONTHLY[name] ?? 19.49, locations),
+        })),
+        primary_ips: [
+          {
+            type: "ipv4",
+            prices: priced(
+              0.5,
+              hetzner.serverTypes.flatMap(({ locations }) => locations),
+            ),
+          },
+        ],
+      },
     }),
     "GET /v1/servers/(\\d+)": ([id = ""]) => ({ server: { id: Number(servers.get(id).id) } }),
     "DELETE /v1/servers/(\\d+)": ([id = ""]) => hetzner.deleteServer(servers.get(id).id),

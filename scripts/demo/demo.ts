@@ -18,7 +18,7 @@ import { chatSocket, doormanAnswers, modelsAreReachable, secretaryIsIn } from ".
 import type { AgentSettings } from "../../infra/settings.ts";
 import { waitFor } from "../../infra/waiting.ts";
 import { renderProjects } from "../../web/projects.ts";
-import { DEMO_ACCESS_FILE } from "../owner/options.ts";
+import { DEMO_ACCESS_FILE, DEMO_PLACE_FILE } from "../owner/options.ts";
 import { frontOf } from "./front.ts";
 import { freePort, listen } from "./listening.ts";
 import { keepMirrored } from "./mirrors.ts";
@@ -79,6 +79,9 @@ export async function startDemo(
   const front = await frontOf(settings, state, { profile, url: site, ircAddress: `${LOOPBACK}:${ircPort}` });
   serveSite(server, front, () => renderProjects(profile.projects, readCatalog(mirrors).mirrors).source);
   const wiring = { edgeAddress: LOOPBACK, ircPort, officeAddress: LOOPBACK, secretaryPort };
+
+  const { nick, ownerNick } = settings;
+  writeFiles(state, { [DEMO_PLACE_FILE]: JSON.stringify({ site, ircPort, nick, ownerNick }) });
 
   const folder = join(state, "ergo");
   const listeners = { [`${LOOPBACK}:${ircPort}`]: {}, [`${LOOPBACK}:${socketPort}`]: { websocket: true } };

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { callSecretary } from "../../agent/secretary/owner/call.ts";
 import type { Command, Replies } from "../../agent/secretary/owner/route.ts";
+import type { Login } from "../../infra/boxes/login.ts";
 import { runOn } from "../stack/ssh.ts";
 import { openStack } from "../stack/stack.ts";
 import { DEMO_ACCESS_FILE, DEMO_STATE, type TargetOptions } from "./options.ts";
@@ -18,6 +19,9 @@ export async function reachSecretary(options: TargetOptions): Promise<AskSecreta
       throw new Error(`No demo has run in ${options.state ?? DEMO_STATE}. Start one with \`npm start\`.`);
     return (command) => callSecretary(JSON.parse(readFileSync(file, "utf8")), command);
   }
-  const { logins } = await openStack(options);
-  return async (command) => JSON.parse(String(await runOn(logins.office, ON_OFFICE, JSON.stringify(command))));
+  return secretaryOn((await openStack(options)).logins.office);
+}
+
+export function secretaryOn(office: Login): AskSecretary {
+  return async (command) => JSON.parse(String(await runOn(office, ON_OFFICE, JSON.stringify(command))));
 }

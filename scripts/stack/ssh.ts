@@ -12,7 +12,7 @@ const SSH_FAILED = 255;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** OpenSSH takes keys only from files, so they are on disk for as long as it runs. */
-async function withArguments<T>(login: Login, use: (args: string[]) => Promise<T>): Promise<T> {
+export async function withArguments<T>(login: Login, use: (args: string[]) => Promise<T>): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), "doorman-ssh-"));
   const forget = (): void => rmSync(folder, { recursive: true, force: true });
   const interrupted = (signal: NodeJS.Signals): void => {
@@ -20,6 +20,7 @@ async function withArguments<T>(login: Login, use: (args: string[]) => Promise<T
     process.kill(process.pid, signal);
   };
   for (const signal of SIGNALS) process.once(signal, interrupted);
+  process.once("exit", forget);
   try {
     writeFileSync(join(folder, "key"), `${login.privateKey.trim()}\n`, { mode: 0o600 });
     writeFileSync(join(folder, "hosts"), `* ${login.hostKey}\n`);
@@ -48,6 +49,7 @@ async function withArguments<T>(login: Login, use: (args: string[]) => Promise<T
     ]);
   } finally {
     for (const signal of SIGNALS) process.off(signal, interrupted);
+    process.off("exit", forget);
     forget();
   }
 }

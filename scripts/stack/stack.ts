@@ -2,12 +2,12 @@
 import { z } from "zod";
 import { type Login, loginTo } from "../../infra/boxes/login.ts";
 import { deriveKeys, type Keys, type Role } from "../../infra/keys.ts";
-import { settingsOf } from "../../infra/plan.ts";
-import type { Settings } from "../../infra/settings.ts";
+import { type Stack as StackOfPlan, settingsOf } from "../../infra/plan.ts";
+import { SECRET_SETTINGS, type Settings } from "../../infra/settings.ts";
 import type { StackOptions } from "./options.ts";
 import { projectFolder, pulumi } from "./pulumi.ts";
 
-const Config = z.record(z.string(), z.object({ value: z.string().optional() }));
+const Entries = z.record(z.string(), z.object({ value: z.string().optional(), secret: z.boolean().optional() }));
 const Outputs = z.object({
   siteUrl: z.string(),
   ircUrl: z.string(),
@@ -29,30 +29,48 @@ export interface DeployedStack extends Stack {
   logins: Record<Role, Login>;
 }
 
-export async function readStack(options: StackOptions): Promise<Stack> {
+/** The settings as they were given, mistakes and all. */
+export interface Config {
+  given: Record<string, string | undefined>;
+  stack: StackOfPlan;
+}
+
+export async function readConfig(options: StackOptions): Promise<Config> {
   const [shown, config] = await Promise.all([
     pulumi(options, "stack", "--show-name"),
     pulumi(options, "config", "--show-secrets", "--json"),
   ]);
-  const given = Object.entries(Config.parse(JSON.parse(config)))
+  const entries = Entries.parse(JSON.parse(config));
+  const given = Object.entries(entries)
     .filter(([key]) => key.startsWith("doorman:"))
     .map(([key, { value }]) => [key.slice("doorman:".length), value]);
+  const exposed = SECRET_SETTINGS.filter((key) => entries[`doorman:${key}`]?.secret === false);
   // The name may come with its organisation's.
-  const stack = { name: shown.trim().replace(/.*\//, ""), projectFolder: projectFolder(options) };
-  const settings = settingsOf(Object.fromEntries(given), { ...stack, exposed: [] });
-  return { ...stack, settings, keys: deriveKeys(settings.rootSecret, settings.edgeGeneration) };
+  const stack = { name: shown.trim().replace(/.*\//, ""), projectFolder: projectFolder(options), exposed };
+  return { given: Object.fromEntries(given), stack };
 }
 
-/** Throws unless the stack is deployed. */
-export async function openStack(options: StackOptions): Promise<DeployedStack> {
+export async function readStack(options: StackOptions): Promise<Stack> {
+  const { given, stack } = await readConfig(options);
+  const { name, projectFolder } = stack;
+  const settings = settingsOf(given, { ...stack, exposed: [] });
+  return { name, projectFolder, settings, keys: deriveKeys(settings.rootSecret, settings.edgeGeneration) };
+}
+
+export async function findStack(options: StackOptions): Promise<Stack | DeployedStack> {
   const [stack, printed] = await Promise.all([readStack(options), pulumi(options, "stack", "output", "--json")]);
   const outputs = Outputs.safeParse(JSON.parse(printed)).data;
-  if (!outputs) {
-    throw new Error(`The stack ${stack.name} is retired, or has not finished its first \`up\`. Run \`pulumi up\`.`);
-  }
+  if (!outputs) return stack;
   const login = (role: Role): Login => ({
     host: outputs[`${role}Address`],
     ...loginTo(role, stack.settings, stack.keys),
   });
   return { ...stack, outputs, logins: { edge: login("edge"), office: login("office") } };
+}
+
+/** Throws unless the stack is deployed. */
+export async function openStack(options: StackOptions): Promise<DeployedStack> {
+  const stack = await findStack(options);
+  if ("logins" in stack) return stack;
+  throw new Error(`The stack ${stack.name} is retired, or has not finished its first \`up\`. Run \`pulumi up\`.`);
 }

@@ -21,7 +21,7 @@ interface Sink {
   write(chunk: Uint8Array): void;
 }
 
-const API_VERSION = "2026-10-21";
+export const API_VERSION = "2026-10-21";
 const DEADLINE_MS = 120_000;
 /** Some models charge more for each token of a longer prompt. */
 const MAX_INPUT_TOKENS = 100_000;

@@ -1,5 +1,6 @@
 import { mkdir, readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import type { ImapFlow as Client } from "imapflow";
 import type { Store } from "../store.ts";
 import { isLoopback, type MailAccess, type Server } from "./account.ts";
 import { digest } from "./letter.ts";
@@ -14,6 +15,24 @@ const MAX_BYTES = 256_000;
 const MAX_MESSAGES_PER_CHECK = 200;
 
 const daysAgo = (days: number): Date => new Date(Date.now() - days * DAY_MS);
+
+export async function imapClient({ host, port, username, password, tls }: Server): Promise<Client> {
+  const { ImapFlow } = await import("imapflow");
+  const client = new ImapFlow({
+    host,
+    port,
+    secure: tls === "implicit",
+    ...(tls === "starttls" && !isLoopback(host) && { doSTARTTLS: true }),
+    auth: { user: username, pass: password },
+    logger: false,
+    disableAutoIdle: true,
+    connectionTimeout: 20_000,
+    socketTimeout: 60_000,
+  });
+  // The command under way fails as well. Unheard, this event would end the process.
+  client.on("error", () => {});
+  return client;
+}
 
 /** Finds the owner's replies, and changes nothing in the mailbox, which may be the owner's own. */
 export class Inbox {
@@ -83,22 +102,10 @@ export class Inbox {
     }
   }
 
-  async *#onServer({ host, port, username, password, tls }: Server): AsyncGenerator<{ place: string; source: Buffer }> {
+  async *#onServer(server: Server): AsyncGenerator<{ place: string; source: Buffer }> {
     this.#store.prepare("DELETE FROM mail_seen WHERE at < ?").run(daysAgo(LOOK_BACK_DAYS + 3).toISOString());
-    const { ImapFlow } = await import("imapflow");
-    const client = new ImapFlow({
-      host,
-      port,
-      secure: tls === "implicit",
-      ...(tls === "starttls" && !isLoopback(host) && { doSTARTTLS: true }),
-      auth: { user: username, pass: password },
-      logger: false,
-      disableAutoIdle: true,
-      connectionTimeout: 20_000,
-      socketTimeout: 60_000,
-    });
-    // The command under way fails as well. Unheard, this event would end the process.
-    client.on("error", () => {});
+    const { host, username } = server;
+    const client = await imapClient(server);
     try {
       await client.connect();
       const { uidValidity } = await client.mailboxOpen("INBOX", { readOnly: true });

@@ -1,6 +1,7 @@
 import { mkdir, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { isLoopback, type MailAccess } from "./account.ts";
+import type { Transporter } from "nodemailer";
+import { isLoopback, type MailAccess, type Server } from "./account.ts";
 import { compose, digest, type Letter } from "./letter.ts";
 
 export interface Failure {
@@ -19,8 +20,12 @@ export async function send(letter: Letter, access: MailAccess): Promise<void> {
     await writeFile(`${file}.part`, message);
     return rename(`${file}.part`, `${file}.eml`);
   }
-  const { host, port, username, password, tls } = access.smtp;
-  await createTransport({
+  await (await smtpTransport(access.smtp)).sendMail(mail);
+}
+
+export async function smtpTransport({ host, port, username, password, tls }: Server): Promise<Transporter> {
+  const { createTransport } = await import("nodemailer");
+  return createTransport({
     host,
     port,
     secure: tls === "implicit",
@@ -28,7 +33,7 @@ export async function send(letter: Letter, access: MailAccess): Promise<void> {
     auth: { user: username, pass: password },
     connectionTimeout: 20_000,
     socketTimeout: 60_000,
-  }).sendMail(mail);
+  });
 }
 
 /** Servers also answer RCPT TO with these when it is our login, sender or quota that they dislike. */

@@ -1,0 +1,90 @@
+/** What `status` and `doctor` share: a list of checks, each of which ends in one verdict. */
+import { styleText } from "node:util";
+import { explain } from "../../agent/contract/log.ts";
+import { clip, printable } from "../../agent/irc/text.ts";
+import { progress } from "../owner/terminal.ts";
+
+export interface Verdict {
+  state: "ok" | "failed" | "could-not-check";
+  /** A sentence, or one for each of several findings. */
+  findings: string[];
+  remedy?: string;
+}
+
+/** Each by its name. One that throws could not be made, which is not the same as having failed. */
+export type Checks = Record<string, () => Verdict | Promise<Verdict>>;
+
+export interface ReportOptions {
+  json?: boolean;
+  quiet?: boolean;
+}
+
+export function ok(...findings: string[]): Verdict {
+  return { state: "ok", findings };
+}
+
+/** Without a remedy, each finding names its own. */
+export function failed(findings: string | string[], remedy?: string): Verdict {
+  return { state: "failed", findings: [findings].flat(), ...(remedy && { remedy }) };
+}
+
+export function couldNotCheck(finding: string): Verdict {
+  return { state: "could-not-check", findings: [finding] };
+}
+
+/** Gathers when it is first asked, so that several checks can judge the same facts. */
+export function shared<T>(gather: () => Promise<T>): () => Promise<T> {
+  let gathered: Promise<T> | undefined;
+  return () => (gathered ??= gather());
+}
+
+export function exitCode(verdicts: Verdict[]): number {
+  if (verdicts.some(({ state }) => state === "failed")) return 1;
+  return verdicts.every(({ state }) => state === "ok") ? 0 : 2;
+}
+
+const MAX_FINDINGS = 50;
+const MAX_CHARACTERS = 1000;
+
+/** A finding may quote a box, a server or a repository. */
+export async function verdictOf(check: Checks[string]): Promise<Verdict> {
+  const { state, findings, remedy } = await Promise.resolve()
+    .then(check)
+    .catch((error) => couldNotCheck(explain(error)));
+  const safe = (text: string): string => clip(printable(text), MAX_CHARACTERS);
+  return { state, findings: findings.slice(0, MAX_FINDINGS).map(safe), ...(remedy && { remedy: safe(remedy) }) };
+}
+
+const LABELS = { ok: ["green", "ok"], failed: ["red", "FAILED"], "could-not-check": ["yellow", "unknown"] } as const;
+const LABEL_WIDTH = 9;
+
+function linesOf(name: string, { state, findings, remedy }: Verdict, nameWidth: number): string {
+  const [colour, label] = LABELS[state];
+  const sentences = state === "could-not-check" ? [`Could not check: ${findings[0]}`] : findings;
+  const text = [...sentences, ...(remedy ? [remedy] : [])].join(`\n${" ".repeat(LABEL_WIDTH + nameWidth)}`);
+  // styleText leaves the colour out for a pipe and for NO_COLOR.
+  return styleText(colour, label.padEnd(LABEL_WIDTH)) + name.padEnd(nameWidth) + text;
+}
+
+/** Makes all checks at once, prints each in its turn, and sets the exit code. */
+export async function report(checks: Checks, { json, quiet }: ReportOptions): Promise<void> {
+  const running = Object.entries(checks).map(([name, check]) => ({ name, pending: verdictOf(check) }));
+  const nameWidth = Math.max(...running.map(({ name }) => name.length)) + 2;
+  const results: (Verdict & { name: string })[] = [];
+  for (const { name, pending } of running) {
+    progress(`Checking ${name}…`);
+    const verdict = await pending;
+    progress("");
+    results.push({ name, ...verdict });
+    if (!json && !(quiet && verdict.state === "ok")) console.log(linesOf(name, verdict, nameWidth));
+  }
+  const code = exitCode(results);
+  process.exitCode = code;
+  const count = (wanted: Verdict["state"]): number => results.filter(({ state }) => state === wanted).length;
+  if (quiet && code === 0) return;
+  console.log(
+    json
+      ? JSON.stringify({ ok: code === 0, checks: results }, null, 2)
+      : `\n${count("ok")} ok, ${count("failed")} failed, ${count("could-not-check")} could not be checked.`,
+  );
+}
