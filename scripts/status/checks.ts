@@ -1,5 +1,7 @@
 /** What `status` and `doctor` share: a list of checks, each of which ends in one verdict. */
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { styleText } from "node:util";
+import { z } from "zod";
 import { explain } from "../../agent/contract/log.ts";
 import { clip, printable } from "../../agent/irc/text.ts";
 import { progress } from "../owner/terminal.ts";
@@ -16,7 +18,8 @@ export type Checks = Record<string, () => Verdict | Promise<Verdict>>;
 
 export interface ReportOptions {
   json?: boolean;
-  quiet?: boolean;
+  /** The file that remembers each line's state from run to run. */
+  changes?: string;
 }
 
 export function ok(...findings: string[]): Verdict {
@@ -66,8 +69,20 @@ function linesOf(name: string, { state, findings, remedy }: Verdict, nameWidth: 
   return styleText(colour, label.padEnd(LABEL_WIDTH)) + name.padEnd(nameWidth) + text;
 }
 
+/** Never takes over a file that holds something else. */
+function lastStates(file: string): Record<string, string> {
+  try {
+    const text = existsSync(file) ? readFileSync(file, "utf8") : "";
+    return z.record(z.string(), z.enum(Object.keys(LABELS))).parse(JSON.parse(text || "{}"));
+  } catch {
+    throw new Error(`${file} is not a file that --changes wrote. Name a new one.`);
+  }
+}
+
 /** Makes all checks at once, prints each in its turn, and sets the exit code. */
-export async function report(checks: Checks, { json, quiet }: ReportOptions): Promise<void> {
+export async function report(checks: Checks, { json, changes }: ReportOptions): Promise<void> {
+  const before = changes ? lastStates(changes) : undefined;
+  const isNews = (name: string, { state }: Verdict): boolean => !before || state !== (before[name] ?? "ok");
   const running = Object.entries(checks).map(([name, check]) => ({ name, pending: verdictOf(check) }));
   const nameWidth = Math.max(...running.map(({ name }) => name.length)) + 2;
   const results: (Verdict & { name: string })[] = [];
@@ -76,12 +91,15 @@ export async function report(checks: Checks, { json, quiet }: ReportOptions): Pr
     const verdict = await pending;
     progress("");
     results.push({ name, ...verdict });
-    if (!json && !(quiet && verdict.state === "ok")) console.log(linesOf(name, verdict, nameWidth));
+    if (!json && isNews(name, verdict)) console.log(linesOf(name, verdict, nameWidth));
   }
   const code = exitCode(results);
   process.exitCode = code;
   const count = (wanted: Verdict["state"]): number => results.filter(({ state }) => state === wanted).length;
-  if (quiet && code === 0) return;
+  if (changes)
+    writeFileSync(changes, JSON.stringify(Object.fromEntries(results.map(({ name, state }) => [name, state]))));
+  const gone = Object.entries(before ?? {}).some(([name, state]) => state !== "ok" && !(name in checks));
+  if (!gone && !results.some((result) => isNews(result.name, result))) return;
   console.log(
     json
       ? JSON.stringify({ ok: code === 0, checks: results }, null, 2)

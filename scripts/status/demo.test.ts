@@ -22,6 +22,7 @@ const { model, url } = await serveModel();
 const demo = await runDemo(["--profile", profile, "--model-url", url, "--set", "ownerNick=ada"], {
   DOORMAN_API_KEY: API_KEY,
 });
+const remembered = join(scratch(), "states.json");
 const env = { PATH: process.env.PATH };
 const doorman = (...args: string[]) => run(process.execPath, [MAIN, ...args, "--state", demo.state], { env });
 
@@ -33,7 +34,7 @@ test("status passes on a healthy demo, without colour in a pipe, and costs nothi
   );
   assert.ok(!stdout.includes("\x1b"));
   assert.deepEqual([status, stderr, model.calls.length], [0, "", 0]);
-  assert.deepEqual(await doorman("status", "--quiet"), { status: 0, stdout: "", stderr: "" });
+  assert.deepEqual(await doorman("status", "--changes", remembered), { status: 0, stdout: "", stderr: "" });
 });
 
 test("ask sends a long question whole, and with --free spares the model", async () => {
@@ -85,6 +86,11 @@ test("once the demo has stopped, each line says so for itself", async () => {
   assert.match(checks[0].remedy, /npm start/);
   assert.deepEqual([ok, status.status, ask.status], [false, 1, 1]);
   assert.match(ask.stderr, /^No whole answer came .*doorman status.*ECONNREFUSED.*\n$/);
+
+  const news = await doorman("status", "--changes", remembered);
+  assert.match(news.stdout, /^FAILED +site .*unknown +spend/s);
+  assert.doesNotMatch(news.stdout, /mirrors/);
+  assert.deepEqual(await doorman("status", "--changes", remembered), { status: 1, stdout: "", stderr: "" });
 });
 
 test("with nothing to check, status still gives JSON, and exit code 2", async () => {
