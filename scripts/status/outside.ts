@@ -107,9 +107,15 @@ export function judgePage({ status, challenged, html }: Page, site: string, reti
 export async function checkPage(site: string, retired: boolean, remedy: string): Promise<Verdict> {
   try {
     const signal = AbortSignal.timeout(DEADLINE_MS);
-    const response = await fetch(site, { headers: { "user-agent": "doorman-check" }, signal });
+    const get = (path: string): Promise<Response> =>
+      fetch(site + path, { headers: { "user-agent": "doorman-check" }, signal });
+    const home = await get("/");
+    await home.body?.cancel();
+    // The home page may be the owner's own, but this one is always ours.
+    const response = home.ok ? await get("/embed/") : home;
+    const html = home.ok ? await response.text() : "";
     const challenged = response.headers.get("cf-mitigated") === "challenge";
-    return judgePage({ status: response.status, challenged, html: await response.text() }, site, retired, remedy);
+    return judgePage({ status: response.status, challenged, html }, site, retired, remedy);
   } catch (error) {
     return failure(`${site} did not answer`, error, remedy);
   }
