@@ -30,11 +30,14 @@ export interface RunningDemo {
   stop(): Promise<void>;
 }
 
+/** Takes the work of cleaning up. */
+export type AtEnd = (end: () => unknown) => void;
+
 /** The scripted model on loopback, until the test or the file ends. */
-export async function serveModel(): Promise<{ model: ScriptedModel; url: string }> {
+export async function serveModel(atEnd: AtEnd = after): Promise<{ model: ScriptedModel; url: string }> {
   const model = new ScriptedModel(API_KEY);
   const server = createServer(model.listener);
-  after(() => server.close().closeAllConnections());
+  atEnd(() => server.close().closeAllConnections());
   return { model, url: `http://127.0.0.1:${await listen(server, 0)}` };
 }
 

@@ -59,6 +59,11 @@ export class ScriptedModel {
     }, 0);
   }
 
+  /** As after five minutes without a call. */
+  coolCache(): void {
+    this.#cache = new PromptCache();
+  }
+
   listener: RequestListener = (request, response) => {
     this.#serve(request, response).catch((error) => {
       this.complaints.push(String(error));

@@ -8,6 +8,7 @@ import { readProfile } from "../agent/profile/read.ts";
 import type { SecretaryConfig } from "../agent/secretary/main.ts";
 import { doormanRelease, secretaryRelease } from "../infra/agents/bundle.ts";
 import { doormanConfig, secretaryConfig } from "../infra/agents/config.ts";
+import { NODE_FLAGS } from "../infra/agents/node-flags.ts";
 import { type Accounts, accountsOf } from "../infra/ergo/accounts.ts";
 import { renderErgo } from "../infra/ergo/config.ts";
 import { provision } from "../infra/ergo/provision.ts";
@@ -18,7 +19,7 @@ import { waitFor } from "../infra/waiting.ts";
 import { freePort } from "../scripts/demo/listening.ts";
 import { Processes } from "../scripts/demo/processes.ts";
 import { queryStore } from "./query-store.ts";
-import { serveModel } from "./running-demo.ts";
+import { type AtEnd, serveModel } from "./running-demo.ts";
 import { scratch } from "./scratch.ts";
 import type { ScriptedModel } from "./scripted-model.ts";
 import { shopProfile } from "./shop.ts";
@@ -36,15 +37,23 @@ export interface Programs {
   start(name: Name): Promise<void>;
   /** With SIGKILL. */
   kill(name: Name): Promise<void>;
+  pid(name: Name): number | undefined;
   /** Calls the secretary as the edge does. */
   callOffice(path: string, body?: object, headers?: object): Promise<Response>;
   query(sql: string, ...values: string[]): Record<string, unknown>[];
 }
 
-export async function separatePrograms(given: object = {}): Promise<Programs> {
+export async function separatePrograms(
+  given: object = {},
+  {
+    profile: profileFolder = shopProfile(),
+    node = process.execPath,
+    atEnd = after,
+  }: { profile?: string; node?: string; atEnd?: AtEnd } = {},
+): Promise<Programs> {
   const processes = new Processes();
-  after(() => processes.stop());
-  const { model, url } = await serveModel();
+  atEnd(() => processes.stop());
+  const { model, url } = await serveModel(atEnd);
   const settings = { ...AgentSettings.parse({ modelUrl: url, ...given }), anthropicKey: API_KEY };
   const [folder, keys, ircPort, secretaryPort] = [
     scratch(),
@@ -52,7 +61,7 @@ export async function separatePrograms(given: object = {}): Promise<Programs> {
     await freePort(),
     await freePort(),
   ];
-  const { profile, repositories } = readProfile(shopProfile());
+  const { profile, repositories } = readProfile(profileFolder);
   const [mirrors, database, accounts] = [
     join(folder, "mirrors"),
     join(folder, "secretary.db"),
@@ -87,7 +96,7 @@ export async function separatePrograms(given: object = {}): Promise<Programs> {
       running.set(name, processes.start(log, ergo, ["run"], { cwd: folder }));
       return waitFor("Ergo", 60, () => provision(ircPort, accounts));
     }
-    const child = processes.start(log, process.execPath, [join(folder, `bin/${name}.cjs`)]);
+    const child = processes.start(log, node, [...NODE_FLAGS, join(folder, `bin/${name}.cjs`)]);
     running.set(name, child);
     child.stdin?.end(JSON.stringify(configs[name]));
     if (name === "secretary") await waitFor("the secretary", 60, () => callOffice("/health"));
@@ -105,6 +114,7 @@ export async function separatePrograms(given: object = {}): Promise<Programs> {
     configs,
     start,
     kill,
+    pid: (name) => running.get(name)?.pid,
     callOffice,
     query: (sql, ...values) => queryStore(database, sql, ...values),
   };

@@ -7,6 +7,7 @@ import { Mistakes } from "../../agent/profile/mistakes.ts";
 import { readProfile } from "../../agent/profile/read.ts";
 import { doormanRelease, secretaryRelease } from "../../infra/agents/bundle.ts";
 import { doormanConfig, secretaryConfig } from "../../infra/agents/config.ts";
+import { NODE_FLAGS } from "../../infra/agents/node-flags.ts";
 import { accountsOf } from "../../infra/ergo/accounts.ts";
 import { renderErgo } from "../../infra/ergo/config.ts";
 import { provision } from "../../infra/ergo/provision.ts";
@@ -99,7 +100,9 @@ export async function startDemo(
   for (const [name, config] of Object.entries({ secretary, doorman })) {
     const program = join(state, `release/bin/${name}.cjs`);
     // On standard input, so that the key is never on disk.
-    processes.start(join(state, `${name}.log`), process.execPath, [program]).stdin?.end(JSON.stringify(config));
+    processes
+      .start(join(state, `${name}.log`), process.execPath, [...NODE_FLAGS, program])
+      .stdin?.end(JSON.stringify(config));
   }
 
   await waitFor("the secretary", 30, () => secretaryIsIn(doorman.gateway));

@@ -1,6 +1,8 @@
+import { Readable } from "node:stream";
 import { BaseAnthropic } from "@anthropic-ai/sdk/client";
 import { type Message, type MessageParam, Messages, type Tool } from "@anthropic-ai/sdk/resources/messages";
 import { type GatewayAccess, VISITOR_HEADER } from "../../contract/gateway.ts";
+import { post } from "../../contract/post.ts";
 import type { Speaker } from "./speaker.ts";
 
 export interface ModelSettings {
@@ -21,6 +23,15 @@ export interface Call {
   signal: AbortSignal;
 }
 
+/** As much of fetch as the SDK uses to reach the gateway. */
+async function lightFetch(url: unknown, { headers, body, signal }: RequestInit = {}): Promise<Response> {
+  const reply = await post(String(url), Object.fromEntries(new Headers(headers)), String(body), signal ?? undefined);
+  return new Response(Readable.toWeb(reply) as ReadableStream, {
+    status: reply.statusCode,
+    headers: reply.headers as Record<string, string>,
+  });
+}
+
 /** The models, as seen through the secretary's gateway. */
 export class Model {
   #messages: Messages;
@@ -30,7 +41,9 @@ export class Model {
     const timeout = settings.modelTimeoutSeconds * 1000;
     // The address and the key are always given: left out, the SDK would look for its own.
     const access = { baseURL: url, apiKey: token, maxRetries: 0, openTelemetry: false } as const;
-    this.#messages = new Messages(new BaseAnthropic({ ...access, timeout, streamIdleTimeout: timeout }));
+    this.#messages = new Messages(
+      new BaseAnthropic({ ...access, fetch: lightFetch, timeout, streamIdleTimeout: timeout }),
+    );
     this.#settings = settings;
   }
 

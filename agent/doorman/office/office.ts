@@ -1,6 +1,8 @@
+import { json, text } from "node:stream/consumers";
 import { type Order, type Orders, withOrder } from "../../contract/backoffice.ts";
 import type { GatewayAccess } from "../../contract/gateway.ts";
 import { explain, log } from "../../contract/log.ts";
+import { post } from "../../contract/post.ts";
 import { type Exchanges, RECORDS_PATH } from "../../contract/records.ts";
 import { assertSafe } from "./a2a.ts";
 
@@ -40,20 +42,22 @@ export class Office {
     body: Exchanges[Type][0],
     deadlineMs: number = DEADLINE_MS,
   ): Promise<Exchanges[Type][1]> {
-    const response = await fetch(this.#access.url + RECORDS_PATH, {
-      method: "POST",
-      headers: { authorization: `Bearer ${this.#access.token}` },
-      body: JSON.stringify({ type, ...body }),
-      redirect: "error",
-      signal: AbortSignal.timeout(deadlineMs),
-    }).catch((error) => {
+    const { url, token } = this.#access;
+    const sent = post(
+      url + RECORDS_PATH,
+      { authorization: `Bearer ${token}` },
+      JSON.stringify({ type, ...body }),
+      AbortSignal.timeout(deadlineMs),
+    );
+    const response = await sent.catch((error) => {
       if (this.#reachable) log(`The office cannot be reached: ${explain(error)}`);
       this.#reachable = false;
       throw error;
     });
     this.#reachable = true;
-    if (!response.ok) throw new Error(`The office answered ${response.status}: ${await response.text()}`);
-    return (await response.json()) as Exchanges[Type][1];
+    if (response.statusCode !== 200)
+      throw new Error(`The office answered ${response.statusCode}: ${await text(response)}`);
+    return (await json(response)) as Exchanges[Type][1];
   }
 
   async heartbeat(deadlineMs: number = DEADLINE_MS): Promise<void> {

@@ -1,7 +1,9 @@
 import { EventEmitter, once } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { json, text } from "node:stream/consumers";
 import { VISITOR_HEADER } from "../../contract/gateway.ts";
 import { explain, log } from "../../contract/log.ts";
+import { post } from "../../contract/post.ts";
 import { HttpError, readJson, sendJson } from "../http.ts";
 import type { Raise } from "../owner/alerts.ts";
 import type { Ledger } from "./ledger.ts";
@@ -29,7 +31,7 @@ const MAX_INPUT_TOKENS = 100_000;
 const WAIT_FOR_REFUNDS_MS = 8000;
 const WARN_AT = 0.8;
 /** Failures that come before a request is sent, so that it cannot have been billed. */
-const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
+const BEFORE_SENDING = ["getaddrinfo", "connect"];
 const FAULTS: Record<number, { alert: Parameters<Raise>[0]; meaning: string }> = {
   401: { alert: "key_rejected", meaning: "it rejects the API key" },
   402: { alert: "key_rejected", meaning: "it rejects the API key" },
@@ -67,7 +69,7 @@ export class Gateway {
     const message = await readJson(request, CountRequest);
     this.#admit(message.model);
     const reply = await this.#send("/v1/messages/count_tokens", message, () => {});
-    sendJson(response, 200, await reply.json());
+    sendJson(response, 200, await json(reply));
   }
 
   /** Gives the reply's body. */
@@ -83,7 +85,7 @@ export class Gateway {
       sink?.start();
       // Read to the end even if the edge hangs up: the call is billed anyway, and its usage comes last.
       const chunks: Uint8Array[] = [];
-      for await (const chunk of reply.body ?? []) {
+      for await (const chunk of reply) {
         chunks.push(chunk);
         sink?.write(chunk);
       }
@@ -141,34 +143,27 @@ export class Gateway {
     }
   }
 
-  async #send(path: string, message: { model: string }, notBilled: () => void): Promise<Response> {
+  async #send(path: string, message: { model: string }, notBilled: () => void): Promise<IncomingMessage> {
     const { url, apiKey } = this.#upstream;
-    const reply = await fetch(url.replace(/\/+$/, "") + path, {
-      method: "POST",
-      headers: {
-        authorization: `Bearer ${apiKey}`,
-        "anthropic-version": API_VERSION,
-        "content-type": "application/json",
-      },
-      // Written afresh from what was checked, so the API cannot read something that we did not.
-      body: JSON.stringify(message),
-      redirect: "manual",
-      signal: AbortSignal.timeout(DEADLINE_MS),
-    }).catch((error) => {
-      if (NEVER_SENT.test(error.cause?.code)) notBilled();
+    const headers = { authorization: `Bearer ${apiKey}`, "anthropic-version": API_VERSION };
+    // Written afresh from what was checked, so the API cannot read something that we did not.
+    const body = JSON.stringify(message);
+    const reply = await post(url + path, headers, body, AbortSignal.timeout(DEADLINE_MS)).catch((error) => {
+      if ((error.errors ?? [error]).every(({ syscall = "" }) => BEFORE_SENDING.includes(syscall))) notBilled();
       throw new HttpError(502, `The model's API cannot be reached: ${explain(error)}`);
     });
-    if (reply.ok) return reply;
+    const status = reply.statusCode ?? 0;
+    if (status === 200) return reply;
     // A timeout on the way may hide a call that ran. Any other failure is free.
-    if (reply.status !== 504) notBilled();
+    if (status !== 504) notBilled();
     // The API's own words may describe the owner's account, so they stay in the office.
-    const words = `For ${message.model}, the model's API answered ${reply.status}: ${(await reply.text()).slice(0, 500)}`;
+    const words = `For ${message.model}, the model's API answered ${status}: ${(await text(reply)).slice(0, 500)}`;
     log(words);
-    const fault = FAULTS[reply.status];
+    const fault = FAULTS[status];
     if (fault) this.#raise(fault.alert, words);
     throw new HttpError(
       502,
-      `The model's API answered ${reply.status}: ${fault?.meaning ?? "the office's log has its words"}.`,
+      `The model's API answered ${status}: ${fault?.meaning ?? "the office's log has its words"}.`,
     );
   }
 }
