@@ -1,3 +1,4 @@
+import type { Socket } from "node:net";
 import irc, { type Client, type Line } from "irc-framework";
 import { LINE_BYTES } from "../contract/chat.ts";
 import { explain, log } from "../contract/log.ts";
@@ -55,6 +56,8 @@ export class Link {
     }, JOIN_DEADLINE_MS);
     this.#client = client;
     client.requestCap("draft/multiline");
+    // Or a line that follows another would wait 40 ms for the first one's acknowledgement.
+    client.on("raw socket connected", (socket: Socket) => socket.setNoDelay());
     client.on("registered", () => {
       // The operator class holds one privilege: no flood delay, which would hold a bot to two lines a second.
       this.send("OPER", [nick, password]);

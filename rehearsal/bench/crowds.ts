@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { HELLO_TAG } from "../../agent/contract/chat.ts";
 import { textOf } from "../scripted-model.ts";
-import { type Benchmark, type Figure, ms, repeat, timed, times } from "./figures.ts";
+import { type Benchmark, type Figure, ms, timed, times } from "./figures.ts";
 import { QUESTION, residentMemory, type System, usualAnswer, withSystem } from "./system.ts";
 
 const MODEL_MS = 2000;
@@ -32,9 +32,7 @@ export const crowd: Benchmark = () =>
     system.model.script = ({ messages }) => sleep(500, { text: `You are ${/guest-\w+/.exec(textOf(messages))}` });
     const visitors = await system.visitors(1000);
     for (const visitor of visitors) visitor.send(`@${HELLO_TAG}=1 TAGMSG doorman`);
-    await repeat(visitors.length, async (index) =>
-      visitors[index]?.until("a greeting", ({ params }) => /book a call/.test(params[1] ?? "")),
-    );
+    for (const visitor of visitors) await visitor.until("a greeting", ({ params }) => /book a call/.test(params[1] ?? ""));
     const askers = visitors.filter((_, index) => index % 20 === 0);
     const answers = await Promise.all(askers.map((visitor) => visitor.ask("doorman", `I am ${visitor.nick}`)));
     const answered = askers.filter(({ nick }, index) => answers[index]?.join() === `You are ${nick}`).length;
