@@ -27,6 +27,16 @@ import { API_KEY } from "./stand-ins.ts";
 
 type Name = "ergo" | "doorman" | "secretary";
 
+interface Surroundings {
+  /** The Node that runs the agents. */
+  node?: string;
+  atEnd?: AtEnd;
+  profileFolder?: string;
+  /** Ergo's, besides the plain one. */
+  listeners?: Record<string, object>;
+  origins?: string[];
+}
+
 export interface Programs {
   folder: string;
   ircPort: number;
@@ -46,10 +56,12 @@ export interface Programs {
 export async function separatePrograms(
   given: object = {},
   {
-    profile: profileFolder = shopProfile(),
+    profileFolder = shopProfile(),
+    listeners = {},
+    origins = [],
     node = process.execPath,
     atEnd = after,
-  }: { profile?: string; node?: string; atEnd?: AtEnd } = {},
+  }: Surroundings = {},
 ): Promise<Programs> {
   const processes = new Processes();
   atEnd(() => processes.stop());
@@ -70,7 +82,7 @@ export async function separatePrograms(
   await refreshMirrors(repositories, mirrors);
   writeFiles(folder, {
     ...renderErgo(
-      { serverName: "irc.test", listeners: { [`127.0.0.1:${ircPort}`]: {} }, origins: [], folder },
+      { serverName: "irc.test", listeners: { [`127.0.0.1:${ircPort}`]: {}, ...listeners }, origins, folder },
       settings,
       keys,
     ),
@@ -94,7 +106,7 @@ export async function separatePrograms(
     if (name === "ergo") {
       const ergo = execFileSync(join(import.meta.dirname, "../scripts/setup/ergo.sh"), { encoding: "utf8" }).trim();
       running.set(name, processes.start(log, ergo, ["run"], { cwd: folder }));
-      return waitFor("Ergo", 60, () => provision(ircPort, accounts));
+      return waitFor("Ergo", 60, () => provision(ircPort, accounts, settings.lobby === "quiet"));
     }
     const child = processes.start(log, node, [...NODE_FLAGS, join(folder, `bin/${name}.cjs`)]);
     running.set(name, child);

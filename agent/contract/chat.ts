@@ -1,8 +1,6 @@
 /** Names that the agents, the site and the deployment must agree on. */
 
 export const LOBBY = "#lobby";
-/** How Ergo addresses a line in a quiet lobby, where only the doorman and the owner hear it. */
-export const QUIET_LOBBY = `%${LOBBY}`;
 export const BACKOFFICE = "#backoffice";
 export const SECRETARY_NICK = "secretary";
 

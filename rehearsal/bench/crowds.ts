@@ -32,7 +32,8 @@ export const crowd: Benchmark = () =>
     system.model.script = ({ messages }) => sleep(500, { text: `You are ${/guest-\w+/.exec(textOf(messages))}` });
     const visitors = await system.visitors(1000);
     for (const visitor of visitors) visitor.send(`@${HELLO_TAG}=1 TAGMSG doorman`);
-    for (const visitor of visitors) await visitor.until("a greeting", ({ params }) => /book a call/.test(params[1] ?? ""));
+    for (const visitor of visitors)
+      await visitor.until("a greeting", ({ params }) => /book a call/.test(params[1] ?? ""));
     const askers = visitors.filter((_, index) => index % 20 === 0);
     const answers = await Promise.all(askers.map((visitor) => visitor.ask("doorman", `I am ${visitor.nick}`)));
     const answered = askers.filter(({ nick }, index) => answers[index]?.join() === `You are ${nick}`).length;

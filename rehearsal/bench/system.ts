@@ -31,14 +31,14 @@ export function usualAnswer(request: Request): Reply {
 export async function withSystem<T>(
   work: (system: System) => Promise<T>,
   settings: object = {},
-  profile: string = join(import.meta.dirname, "../../profile"),
+  profileFolder: string = join(import.meta.dirname, "../../profile"),
 ): Promise<T> {
   const endings: (() => unknown)[] = [];
   const sessions: Session[] = [];
   try {
     const programs = await separatePrograms(
       { ...AMPLE, ...settings },
-      { profile, node: NODE, atEnd: (end) => endings.push(end) },
+      { profileFolder, node: NODE, atEnd: (end) => endings.push(end) },
     );
     programs.model.script = usualAnswer;
     for (const name of ["ergo", "secretary", "doorman"] as const) await programs.start(name);

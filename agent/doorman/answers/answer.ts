@@ -95,7 +95,7 @@ export class Answerer {
         messages: [...turn.memory.replay(evidence), { role: "user", content }],
         maxTokens: MAX_TOKENS,
         visitor: turn.visitor,
-        signal: AbortSignal.timeout(model.deadlineMs),
+        deadline: model.deadline(),
       },
       speaker,
     );

@@ -20,7 +20,8 @@ export interface Call {
   messages: MessageParam[];
   maxTokens: number;
   visitor: string;
-  signal: AbortSignal;
+  /** From `Model.deadline`. */
+  deadline: number;
 }
 
 /** As much of fetch as the SDK uses to reach the gateway. */
@@ -47,13 +48,16 @@ export class Model {
     this.#settings = settings;
   }
 
-  /** How long one answer may take in all. */
-  get deadlineMs(): number {
-    return this.#settings.modelTimeoutSeconds * 3000;
+  /** When work that starts now must be over, however many calls it takes. */
+  deadline(): number {
+    return performance.now() + this.#settings.modelTimeoutSeconds * 3000;
   }
 
   /** Streams the reply's text to the speaker, and gives the whole message. Throws if the stream is cut. */
-  async call({ role, system, tools, messages, maxTokens, visitor, signal }: Call, speaker: Speaker): Promise<Message> {
+  async call(
+    { role, system, tools, messages, maxTokens, visitor, deadline }: Call,
+    speaker: Speaker,
+  ): Promise<Message> {
     const cache_control = { type: "ephemeral" } as const;
     const stream = this.#messages.stream(
       {
@@ -66,14 +70,16 @@ export class Model {
         // Only an investigation sends the same messages again.
         ...(role === "investigationModel" && { cache_control }),
       },
-      { headers: { [VISITOR_HEADER]: visitor }, signal },
+      { headers: { [VISITOR_HEADER]: visitor } },
     );
     stream.on("text", (text) => speaker.hear(text));
+    const timer = setTimeout(() => stream.abort(), Math.max(0, deadline - performance.now()));
     let message: Message | undefined;
     try {
       message = await stream.finalMessage();
       return message;
     } finally {
+      clearTimeout(timer);
       speaker.endReply(message?.stop_reason === "end_turn" || message?.stop_reason === "tool_use");
     }
   }

@@ -45,7 +45,7 @@ async function useTool(
 /** Gives why it stopped, unless it ended in an answer. It only ever appends to the messages, as newer models demand. */
 async function converse(question: string, work: Work): Promise<string | undefined> {
   const { turn, evidence, speaker, model } = work;
-  const signal = AbortSignal.timeout(model.deadlineMs);
+  const deadline = model.deadline();
   const allowance = new Allowance();
   const system = prompt(work);
   // Most questions start with this search, and it costs a whole call to have the model ask for it.
@@ -56,7 +56,7 @@ async function converse(question: string, work: Work): Promise<string | undefine
   evidence.fromVisitor(turn.question);
   allowance.add(system + JSON.stringify(DEFINITIONS) + opening);
 
-  for (let wasLast = false; allowance.allowsCall && !turn.isAbandoned(); ) {
+  for (let wasLast = false; allowance.allowsCall && performance.now() < deadline && !turn.isAbandoned(); ) {
     const spoken = speaker.spoken;
     const call = {
       system,
@@ -64,7 +64,7 @@ async function converse(question: string, work: Work): Promise<string | undefine
       messages,
       maxTokens: allowance.maxTokens,
       visitor: turn.visitor,
-      signal,
+      deadline,
     };
     const reply = await model.call({ role: "investigationModel", ...call }, speaker);
     allowance.spend(reply.usage);

@@ -47,7 +47,7 @@ export class Office {
       url + RECORDS_PATH,
       { authorization: `Bearer ${token}` },
       JSON.stringify({ type, ...body }),
-      AbortSignal.timeout(deadlineMs),
+      deadlineMs,
     );
     const response = await sent.catch((error) => {
       if (this.#reachable) log(`The office cannot be reached: ${explain(error)}`);

@@ -148,7 +148,7 @@ export class Gateway {
     const headers = { authorization: `Bearer ${apiKey}`, "anthropic-version": API_VERSION };
     // Written afresh from what was checked, so the API cannot read something that we did not.
     const body = JSON.stringify(message);
-    const reply = await post(url + path, headers, body, AbortSignal.timeout(DEADLINE_MS)).catch((error) => {
+    const reply = await post(url + path, headers, body, DEADLINE_MS).catch((error) => {
       if ((error.errors ?? [error]).every(({ syscall = "" }) => BEFORE_SENDING.includes(syscall))) notBilled();
       throw new HttpError(502, `The model's API cannot be reached: ${explain(error)}`);
     });
