@@ -99,10 +99,7 @@ export function openStore(file: string): Store {
     store.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
   });
   // Our statements are a fixed few, and compiling one takes longer than running it.
-  const [prepare, compiled] = [store.prepare.bind(store), new Map<string, ReturnType<Store["prepare"]>>()];
-  store.prepare = (sql) => {
-    if (!compiled.has(sql)) compiled.set(sql, prepare(sql));
-    return compiled.get(sql) as ReturnType<Store["prepare"]>;
-  };
-  return store;
+  const [compile, compiled] = [store.prepare.bind(store), new Map<string, unknown>()];
+  const prepare = (sql: string): unknown => compiled.get(sql) ?? compiled.set(sql, compile(sql)).get(sql);
+  return Object.defineProperty(store, "prepare", { value: prepare });
 }
