@@ -46,6 +46,7 @@ export async function runDemo(
   args: string[] = [],
   env: NodeJS.ProcessEnv = {},
   state = scratch(),
+  atEnd: AtEnd = after,
 ): Promise<RunningDemo> {
   const child = spawn(DOORMAN, ["demo", "--port", "0", "--irc-port", "0", "--state", state, ...args], {
     env: { ...process.env, DOORMAN_API_KEY: "", ...env },
@@ -55,7 +56,7 @@ export async function runDemo(
     child.kill("SIGINT");
     await ended;
   };
-  after(stop);
+  atEnd(stop);
   let output = "";
   for (const stream of [child.stdout, child.stderr]) {
     stream.on("data", (data) => {

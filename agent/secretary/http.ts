@@ -8,6 +8,7 @@ import { explain, log } from "../contract/log.ts";
 export type Route = (request: IncomingMessage, response: ServerResponse) => Promise<void> | void;
 
 const MAX_BODY_BYTES = 512 * 1024;
+const MAX_DEPTH = 32;
 
 /** An error that the edge may see. Any other is logged, and reaches it only as a 500. */
 export class HttpError extends Error {
@@ -26,6 +27,11 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
   response.end(JSON.stringify(body));
 }
 
+function isDeeperThan(depth: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth === 0 || Object.values(value).some((inner) => isDeeperThan(depth - 1, inner));
+}
+
 export async function readText(request: IncomingMessage, maxBytes: number): Promise<string> {
   const length = Number(request.headers["content-length"]);
   if (Number.isNaN(length)) throw new HttpError(411, "The request must state its length.");
@@ -41,6 +47,7 @@ export async function readJson<T>(request: IncomingMessage, schema: z.ZodMiniTyp
   } catch {
     throw new HttpError(400, "That is not JSON.");
   }
+  if (isDeeperThan(MAX_DEPTH, json)) throw new HttpError(400, `That JSON is nested more than ${MAX_DEPTH} deep.`);
   const { data, error } = schema.safeParse(json);
   if (!error) return data;
   const places = error.issues.flatMap((issue) =>

@@ -1,10 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { cpus, loadavg } from "node:os";
 import { Argument, program } from "commander";
+import { greeting, start } from "./arrival.ts";
 import { costs } from "./costs.ts";
 import { crowd, parallel } from "./crowds.ts";
 import { delay } from "./delay.ts";
 import type { Benchmark } from "./figures.ts";
+import { limits } from "./limits.ts";
 import { footprint, growth, size } from "./memory.ts";
 import { repositories } from "./repositories.ts";
 import { store } from "./store.ts";
@@ -20,6 +22,9 @@ const BENCHMARKS: Record<string, Benchmark> = {
   repositories,
   costs,
   store,
+  greeting,
+  start,
+  limits,
 };
 
 program

@@ -150,7 +150,9 @@ export class Gateway {
     const body = JSON.stringify(message);
     const reply = await post(url + path, headers, body, DEADLINE_MS).catch((error) => {
       if ((error.errors ?? [error]).every(({ syscall = "" }) => BEFORE_SENDING.includes(syscall))) notBilled();
-      throw new HttpError(502, `The model's API cannot be reached: ${explain(error)}`);
+      // An error may name the address, so its words stay in the office.
+      log(`The model's API cannot be reached: ${explain(error)}`);
+      throw new HttpError(502, "The model's API cannot be reached: the office's log has the cause.");
     });
     const status = reply.statusCode ?? 0;
     if (status === 200) return reply;
