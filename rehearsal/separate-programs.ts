@@ -8,6 +8,7 @@ import { readProfile } from "../agent/profile/read.ts";
 import type { SecretaryConfig } from "../agent/secretary/main.ts";
 import { doormanRelease, secretaryRelease } from "../infra/agents/bundle.ts";
 import { doormanConfig, secretaryConfig } from "../infra/agents/config.ts";
+import { NODE_FLAGS } from "../infra/agents/node-flags.ts";
 import { type Accounts, accountsOf } from "../infra/ergo/accounts.ts";
 import { renderErgo } from "../infra/ergo/config.ts";
 import { provision } from "../infra/ergo/provision.ts";
@@ -18,7 +19,7 @@ import { waitFor } from "../infra/waiting.ts";
 import { freePort } from "../scripts/demo/listening.ts";
 import { Processes } from "../scripts/demo/processes.ts";
 import { queryStore } from "./query-store.ts";
-import { serveModel } from "./running-demo.ts";
+import { type AtEnd, serveModel } from "./running-demo.ts";
 import { scratch } from "./scratch.ts";
 import type { ScriptedModel } from "./scripted-model.ts";
 import { shopProfile } from "./shop.ts";
@@ -27,6 +28,9 @@ import { API_KEY } from "./stand-ins.ts";
 type Name = "ergo" | "doorman" | "secretary";
 
 interface Surroundings {
+  /** The Node that runs the agents. */
+  node?: string;
+  atEnd?: AtEnd;
   profileFolder?: string;
   /** Ergo's, besides the plain one. */
   listeners?: Record<string, object>;
@@ -43,6 +47,7 @@ export interface Programs {
   start(name: Name): Promise<void>;
   /** With SIGKILL. */
   kill(name: Name): Promise<void>;
+  pid(name: Name): number | undefined;
   /** Calls the secretary as the edge does. */
   callOffice(path: string, body?: object, headers?: object): Promise<Response>;
   query(sql: string, ...values: string[]): Record<string, unknown>[];
@@ -50,11 +55,17 @@ export interface Programs {
 
 export async function separatePrograms(
   given: object = {},
-  { profileFolder = shopProfile(), listeners = {}, origins = [] }: Surroundings = {},
+  {
+    profileFolder = shopProfile(),
+    listeners = {},
+    origins = [],
+    node = process.execPath,
+    atEnd = after,
+  }: Surroundings = {},
 ): Promise<Programs> {
   const processes = new Processes();
-  after(() => processes.stop());
-  const { model, url } = await serveModel();
+  atEnd(() => processes.stop());
+  const { model, url } = await serveModel(atEnd);
   const settings = { ...AgentSettings.parse({ modelUrl: url, ...given }), anthropicKey: API_KEY };
   const [folder, keys, ircPort, secretaryPort] = [
     scratch(),
@@ -97,7 +108,7 @@ export async function separatePrograms(
       running.set(name, processes.start(log, ergo, ["run"], { cwd: folder }));
       return waitFor("Ergo", 60, () => provision(ircPort, accounts, settings.lobby === "quiet"));
     }
-    const child = processes.start(log, process.execPath, [join(folder, `bin/${name}.cjs`)]);
+    const child = processes.start(log, node, [...NODE_FLAGS, join(folder, `bin/${name}.cjs`)]);
     running.set(name, child);
     child.stdin?.end(JSON.stringify(configs[name]));
     if (name === "secretary") await waitFor("the secretary", 60, () => callOffice("/health"));
@@ -115,6 +126,7 @@ export async function separatePrograms(
     configs,
     start,
     kill,
+    pid: (name) => running.get(name)?.pid,
     callOffice,
     query: (sql, ...values) => queryStore(database, sql, ...values),
   };
