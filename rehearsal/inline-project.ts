@@ -3,6 +3,8 @@ import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
+// The language host would set this.
+process.env.PULUMI_NODEJS_ROOT_DIRECTORY = process.cwd();
 const entry = resolve("index.ts");
 // The project's own copy of the SDK, because that is where its program looks for the engine.
 const sdk: typeof import("@pulumi/pulumi/automation/index.js") = createRequire(entry)("@pulumi/pulumi/automation");

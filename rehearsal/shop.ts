@@ -47,10 +47,10 @@ export function shopProfile(repository: string = commit(SHOP)): string {
 
 let strangers = 0;
 
-export function stranger(ircPort: number, nick?: string): Promise<Session> {
+export function stranger(ircPort: number, nick?: string, address?: string): Promise<Session> {
   const socket = connect(ircPort, "127.0.0.1");
   strangers++;
-  socket.write(`PROXY TCP4 198.18.${strangers >> 8}.${strangers & 255} 127.0.0.1 1 1\r\n`);
+  socket.write(`PROXY TCP4 ${address ?? `198.18.${strangers >> 8}.${strangers & 255}`} 127.0.0.1 1 1\r\n`);
   return new Session(socket).register(nick);
 }
 

@@ -76,6 +76,16 @@ export function transaction<T>(store: Store, work: () => T): T {
   }
 }
 
+/** Spares the wait for the disk. It survives a crash of ours, but a power cut may undo it. */
+export function unsyncedTransaction(store: Store, work: () => void): void {
+  store.exec("PRAGMA synchronous = NORMAL");
+  try {
+    transaction(store, work);
+  } finally {
+    store.exec("PRAGMA synchronous = FULL");
+  }
+}
+
 export function openStore(file: string): Store {
   const store = new DatabaseSync(file);
   // FULL, because a reservation must be on disk before the money is spent.
@@ -88,5 +98,8 @@ export function openStore(file: string): Store {
     for (const migration of MIGRATIONS.slice(version)) store.exec(migration);
     store.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
   });
-  return store;
+  // Our statements are a fixed few, and compiling one takes longer than running it.
+  const [compile, compiled] = [store.prepare.bind(store), new Map<string, unknown>()];
+  const prepare = (sql: string): unknown => compiled.get(sql) ?? compiled.set(sql, compile(sql)).get(sql);
+  return Object.defineProperty(store, "prepare", { value: prepare });
 }

@@ -8,6 +8,7 @@ import { Mistakes } from "../../agent/profile/mistakes.ts";
 import { readProfile } from "../../agent/profile/read.ts";
 import { doormanRelease, secretaryRelease } from "../../infra/agents/bundle.ts";
 import { doormanConfig, secretaryConfig } from "../../infra/agents/config.ts";
+import { NODE_FLAGS } from "../../infra/agents/node-flags.ts";
 import { accountsOf } from "../../infra/ergo/accounts.ts";
 import { renderErgo } from "../../infra/ergo/config.ts";
 import { provision } from "../../infra/ergo/provision.ts";
@@ -18,7 +19,7 @@ import { chatSocket, doormanAnswers, modelsAreReachable, secretaryIsIn } from ".
 import type { AgentSettings } from "../../infra/settings.ts";
 import { waitFor } from "../../infra/waiting.ts";
 import { renderProjects } from "../../web/projects.ts";
-import { DEMO_ACCESS_FILE } from "../owner/options.ts";
+import { DEMO_ACCESS_FILE, DEMO_PLACE_FILE } from "../owner/options.ts";
 import { withOwnSource } from "../package/example.ts";
 import { frontOf } from "./front.ts";
 import { freePort, listen } from "./listening.ts";
@@ -81,6 +82,9 @@ export async function startDemo(
   serveSite(server, front, () => renderProjects(profile.projects, readCatalog(mirrors).mirrors).source);
   const wiring = { edgeAddress: LOOPBACK, ircPort, officeAddress: LOOPBACK, secretaryPort };
 
+  const { nick, ownerNick } = settings;
+  writeFiles(state, { [DEMO_PLACE_FILE]: JSON.stringify({ site, ircPort, nick, ownerNick }) });
+
   const folder = join(state, "ergo");
   const listeners = { [`${LOOPBACK}:${ircPort}`]: {}, [`${LOOPBACK}:${socketPort}`]: { websocket: true } };
   const origins = [site, `http://localhost:${port}`];
@@ -104,7 +108,9 @@ export async function startDemo(
   for (const [name, config] of Object.entries({ secretary, doorman })) {
     const program = join(state, `release/bin/${name}.cjs`);
     // On standard input, so that the key is never on disk.
-    processes.start(join(state, `${name}.log`), process.execPath, [program]).stdin?.end(JSON.stringify(config));
+    processes
+      .start(join(state, `${name}.log`), process.execPath, [...NODE_FLAGS, program])
+      .stdin?.end(JSON.stringify(config));
   }
 
   await waitFor("the secretary", 30, () => secretaryIsIn(doorman.gateway));

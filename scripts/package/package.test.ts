@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { describe, test } from "node:test";
+import { after, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { SECRET_SETTINGS } from "../../infra/settings.ts";
 import { hasLanguageHost } from "../../rehearsal/pulumi-plugins.ts";
@@ -51,7 +51,7 @@ async function assertDemoAnswers({ folder, doorman }) {
   const files = () => readdirSync(join(folder, "node_modules/pulumi-doorman"), { recursive: true });
   const before = files();
   assert.ok(!before.includes(".git"));
-  const demo = await runDemo([], { PATH: environment().PATH, DOORMAN_TOOLS: "" }, scratch(), doorman);
+  const demo = await runDemo([], { PATH: environment().PATH, DOORMAN_TOOLS: "" }, scratch(), after, doorman);
   const answer = await (await demo.visitor()).ask("doorman", "How does she test her code?");
   assert.match(answer.join("\n"), /\d+ tests.*node:test.*\.test\.ts/s);
   await demo.stop();
@@ -78,22 +78,23 @@ async function assertProjectPreviews(doorman, project, env) {
   assert.deepEqual(changes, []);
 }
 
-describe("installed", { concurrency: true }, () => {
-  test("from a tarball, the demo answers, and a project started in an empty folder previews", async () => {
-    const env = environment();
-    const packed = scratch();
-    const tarball = await must("npm", ["pack", "--silent", "--pack-destination", packed], { cwd: source, env });
-    const installed = await install(join(packed, tarball.trim()), env);
-    await assertDemoAnswers(installed);
-    await assertProjectPreviews(installed.doorman, join(scratch(), "my doorman"), env);
-  });
+const packed = scratch();
+const tarball = await must("npm", ["pack", "--silent", "--pack-destination", packed], {
+  cwd: source,
+  env: environment(),
+});
+const [fromTarball, fromGit] = await Promise.all(
+  [join(packed, tarball.trim()), `git+${pathToFileURL(source)}`].map((from) => install(from, environment())),
+);
 
-  test("from a git URL, the demo answers, and a project started beside the package previews", async () => {
-    const env = environment();
-    const installed = await install(`git+${pathToFileURL(source)}`, env);
-    await assertDemoAnswers(installed);
-    await assertProjectPreviews(installed.doorman, installed.folder, env);
-  });
+test("from a tarball, the demo answers from the package's own files", () => assertDemoAnswers(fromTarball));
+test("from a git URL, the demo does too", () => assertDemoAnswers(fromGit));
+
+describe("a new project previews", { concurrency: true }, () => {
+  test("from a tarball, in an empty folder", () =>
+    assertProjectPreviews(fromTarball.doorman, join(scratch(), "my doorman"), environment()));
+  test("from a git URL, beside the package", () =>
+    assertProjectPreviews(fromGit.doorman, fromGit.folder, environment()));
 });
 
 test("an installed package keeps its tools outside node_modules", async () => {

@@ -1,5 +1,5 @@
 import type { Refusal } from "../../contract/gateway.ts";
-import { type Store, transaction } from "../store.ts";
+import { type Store, transaction, unsyncedTransaction } from "../store.ts";
 import type { Nanos } from "./prices.ts";
 
 export interface Caps {
@@ -50,7 +50,8 @@ export class Ledger {
 
   /** A call that is never settled stays charged in full. */
   settle(id: number, cost: Nanos): void {
-    transaction(this.#store, () => {
+    // Not synced: lost in a power cut, it leaves the call charged in full.
+    unsyncedTransaction(this.#store, () => {
       const call = this.#store.prepare("SELECT * FROM calls WHERE id = ? AND settled_nanos IS NULL").get(id);
       if (!call) return;
       this.#charge(call.day, cost - call.reserved_nanos);
