@@ -7,11 +7,11 @@ import type { Files } from "../files.ts";
 const ROOT = join(import.meta.dirname, "../..");
 const SQLITE = createRequire(import.meta.url).resolve("@photostructure/sqlite");
 
-/** No agent speaks IRC through a SOCKS proxy, so any module can take that one's place. Mail keeps the real two. */
+/** No agent uses a SOCKS proxy or irc-framework's line breaking, so any module can take their place. Mail keeps its own. */
 const leanIrcFramework: Plugin = {
   name: "lean-irc-framework",
   setup(bundler) {
-    bundler.onResolve({ filter: /^(iconv-lite|socks)$/ }, ({ importer }) =>
+    bundler.onResolve({ filter: /^(iconv-lite|socks|\.\/linebreak)$/ }, ({ importer }) =>
       importer.includes("/node_modules/irc-framework/")
         ? { path: join(import.meta.dirname, "utf8-only.ts") }
         : undefined,

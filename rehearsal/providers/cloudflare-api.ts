@@ -16,13 +16,11 @@ export function cloudflareApi(cloudflare: Cloudflare): Server {
   const { records, rulesets, certificates } = cloudflare;
   const zone = `/client/v4/zones/${ZONE.id}`;
   const rulesOf = (id: string) =>
-    rulesets
-      .get(id)
-      .rules.map(({ actionParameters, ...rule }) => ({
-        ...rule,
-        action_parameters: actionParameters,
-        id: `id_${rule.ref}`,
-      }));
+    rulesets.get(id).rules.map(({ actionParameters, ...rule }) => ({
+      ...rule,
+      action_parameters: actionParameters,
+      id: `id_${rule.ref}`,
+    }));
   return httpApi(cloudflare.token, {
     "GET /client/v4/zones": (_, query) =>
       paged(query.get("name") === ZONE.name ? [{ ...ZONE, ...cloudflare.standing }] : [], query),

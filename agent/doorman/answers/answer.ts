@@ -1,5 +1,4 @@
 import type { ToolUseBlock } from "@anthropic-ai/sdk/resources/messages";
-import type { Refusal } from "../../contract/gateway.ts";
 import { explain } from "../../contract/log.ts";
 import type { Errands } from "../errands/errands.ts";
 import { investigate } from "../investigation/investigate.ts";
@@ -13,6 +12,7 @@ import { Evidence } from "./evidence.ts";
 import { ordersSecretary } from "./intents.ts";
 import type { Model } from "./model.ts";
 import { RECEPTION_TOOLS, receptionPrompt } from "./reception.ts";
+import { refusalIn } from "./refusals.ts";
 import { Speaker } from "./speaker.ts";
 import { contactStatement, declineStatement } from "./statements.ts";
 import type { Turn } from "./turn.ts";
@@ -38,11 +38,6 @@ interface Parts {
 const MAX_TOKENS = 600;
 
 const NOT_ANSWERING = "The AI model is not answering";
-const REFUSALS: Record<Refusal, string> = {
-  no_key: "No AI model is set up here",
-  budget_spent: "The budget for the AI model is spent for now",
-  visitor_budget_spent: "You have had your share of today's budget for the AI model",
-};
 const LIMITS = {
   visitor_limit: "I have read as much code for you as I may in one hour. I can still answer from what I know.",
   site_limit: "I have read as much code as I may in one hour. I can still answer from what I know.",
@@ -78,7 +73,7 @@ export class Answerer {
     try {
       return (await this.#withModel(work)) ? undefined : "The AI model gave no answer that I could verify";
     } catch (error) {
-      const refusal = REFUSALS[(error as { errorCode: Refusal }).errorCode];
+      const refusal = refusalIn(error);
       if (!refusal) this.#parts.journal.alert(`The model failed: ${explain(error)}`);
       return refusal ?? NOT_ANSWERING;
     }

@@ -4,6 +4,7 @@ import type { Work } from "../answers/answer.ts";
 import { startAudit } from "../answers/audit.ts";
 import { STYLE } from "../answers/briefing.ts";
 import { referenceTo } from "../answers/evidence.ts";
+import { refusalIn } from "../answers/refusals.ts";
 import { Allowance } from "./allowance.ts";
 import { facts } from "./facts.ts";
 import { list } from "./list.ts";
@@ -89,7 +90,10 @@ async function converse(question: string, work: Work): Promise<string | undefine
 export async function investigate(question: string, work: Work): Promise<string> {
   const { turn, evidence, speaker } = work;
   const before = evidence.places.length;
-  const stopped = await converse(question, work).catch(explain);
+  const stopped = await converse(question, work).catch((error) => {
+    if (refusalIn(error)) turn.say(`${refusalIn(error)}, so I cannot read on.`);
+    return explain(error);
+  });
   if (!stopped) return "answered";
   // Later lines were chosen with more knowledge, but within one search the first are the best.
   const seen = evidence.places.slice(before);

@@ -155,3 +155,13 @@ test("actions are limited for each address and for the site, across a restart", 
   assert.match(await ask(stranger(second.ircPort)), /^I have read as much code as I may[^\n]*$/);
   assert.equal((await toolRows(second, "greedy", 1))[0].outcome, "refused: visitor limit");
 });
+
+test("a visitor whose share of the budget covers a question but not an investigation is told so", async () => {
+  const frugal = await runShop({ dailyCap: 0.1 }, profile);
+  frugal.script(HAND_OVER);
+  const answer = await (await frugal.visitor()).ask("doorman", "How?");
+  assert.match(
+    answer.join("\n"),
+    /^You have had your share.*cannot read on.\nI could not get to a full answer.*src\/cart.ts/,
+  );
+});

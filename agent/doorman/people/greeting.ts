@@ -32,7 +32,7 @@ export function greetOnIrc(visitor: Visitor, knowledge: Knowledge, nick: string,
   visitor.greeted = true;
   // irssi shows a notice that starts so in the channel's window.
   const place = inLobby ? `[${LOBBY}] ` : "";
-  const how = inLobby ? `Start a line with "${nick}:" to ask in public, or send me a private message. ` : "";
+  const how = inLobby ? `Start a line with "${nick}:" to ask, or send me a private message. ` : "";
   const questions = suggestions(knowledge).map((question) => `"${question}"`);
   visitor.notice(inLobby, place + introduction(knowledge));
   visitor.notice(inLobby, `${place}${how}You could ask: ${questions.join(", ")}`);

@@ -64,10 +64,10 @@ export class Reception {
     if (choosing.slots.length === 0) return { type: "slots", ...this.#offered([], zone, true) };
     const choice = await this.#parts.chooser.choose(choosing).catch((error) => {
       if (!(error instanceof HttpError)) log(`The model did not choose: ${explain(error)}`);
-      return { slots: nextFew(fitting(choosing.slots, wish, zone, choosing.now), OFFERED), zone };
+      return { slots: nextFew(fitting(choosing.slots, wish, zone, choosing.now), OFFERED, zone), zone };
     });
     const fits = choice.slots.length > 0;
-    const slots = fits ? choice.slots : nextFew(choosing.slots, OFFERED);
+    const slots = fits ? choice.slots : nextFew(choosing.slots, OFFERED, zone);
     return { type: "slots", ...this.#offered(slots, theirs ?? choice.zone ?? zone, fits && later.length > 0) };
   }
 
@@ -90,7 +90,7 @@ export class Reception {
     if (earlier) return earlier;
     const free = this.#free(busy);
     const slot = free.find(({ start }) => start === Date.parse(handOff.start));
-    if (!slot) return { type: "taken", ...this.#offered(nextFew(free, OFFERED), zone, true) };
+    if (!slot) return { type: "taken", ...this.#offered(nextFew(free, OFFERED, zone), zone, true) };
     const call = { slot, zone, heldUntil: Math.min(now + holdHours * HOUR, slot.start) };
     return this.#file(
       handOff,

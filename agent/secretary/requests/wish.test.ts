@@ -55,12 +55,22 @@ test("without a model, days and times of day are read in the visitor's zone", ()
   }
 });
 
-test("the next few start with the very next, and are spread out", () => {
+test("the next few start with the very next in the visitor's waking hours, and are spread out", () => {
   const hours = (list) =>
     nextFew(
       list.map((hour) => ({ start: hour * 3_600_000 })),
       4,
+      "UTC",
     ).map(({ start }) => start / 3_600_000);
   assert.deepEqual(hours([9, 10, 12, 15, 33, 34, 36, 57]), [9, 12, 33, 36]);
-  assert.deepEqual(hours([9, 10]), [9, 10]);
+  assert.deepEqual(
+    [
+      [3, 6, 9, 10, 23],
+      [3, 6],
+    ].map(hours),
+    [
+      [9, 10],
+      [3, 6],
+    ],
+  );
 });

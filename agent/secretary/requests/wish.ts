@@ -3,6 +3,7 @@ import { timesIn } from "../../contract/times.ts";
 import { Clock, DAY, HOUR, midnight } from "../calendar/clock.ts";
 import type { Span } from "../calendar/span.ts";
 
+const WAKING_HOURS = { from: 8, to: 21 };
 const WEEKDAYS = [
   /\bsun(day)?s?\b/i,
   /\bmon(day)?s?\b/i,
@@ -86,7 +87,12 @@ export function fitting(slots: Span[], wish: string, zone: string, now: number):
 }
 
 /** The next few, at most two a day and those hours apart, so that they are a real choice. */
-export function nextFew(slots: Span[], count: number): Span[] {
+export function nextFew(all: Span[], count: number, zone: string): Span[] {
+  const clock = Clock.of(zone);
+  const hourOf = ({ start }: Span): number => (clock.wall(start) % DAY) / HOUR;
+  // Nobody wants 3 in the morning, unless there is nothing else.
+  const awake = all.filter((slot) => hourOf(slot) >= WAKING_HOURS.from && hourOf(slot) < WAKING_HOURS.to);
+  const slots = awake.length > 0 ? awake : all;
   const chosen: Span[] = [];
   for (const slot of slots) {
     const [last, before] = [chosen.at(-1), chosen.at(-2)];
