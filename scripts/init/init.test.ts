@@ -43,7 +43,8 @@ function assertRefused({ status, stderr }, ...patterns) {
 // These tests follow one owner. Each starts where the one before it ended.
 const ada = new Newcomer();
 writeFiles(ada.home, { hetzner: `\ufeff${TOKENS.hetznerToken}\r\n` });
-const initAll = (user = "@grace") => ada.init(everything(user), variables, `${TOKENS.anthropicKey}\n`);
+const initAll = (user = "@grace", ...more) =>
+  ada.init([...everything(user), ...more], variables, `${TOKENS.anthropicKey}\n`);
 const again = (...args) => ada.init(["--passphrase", "env:PASS", ...args], variables);
 let firstSecret = "";
 
@@ -84,6 +85,9 @@ test("wrong flags are listed at once, and a secret in the wrong place is not rep
 });
 
 test("a run that stops halfway is finished by the next, with secrets only ever encrypted", async () => {
+  const early = await initAll("grace", "--root-secret-file", "~/hetzner/copy");
+  assertRefused(early, /copy cannot be written/);
+  assert.match(early.stdout, /Creating the stack prod/);
   const stopped = await initAll("nobody");
   assertRefused(stopped, /GitHub has no such user\. Check the spelling/);
   firstSecret = ada.read("copy").trim();
@@ -111,7 +115,7 @@ test("a run that stops halfway is finished by the next, with secrets only ever e
   ];
   assert.match(ada.read("arguments"), /config set rootSecret --secret/);
   assert.doesNotMatch(visible.join(), new RegExp(`Canary|${firstSecret}|REPLACE_ME`));
-  assert.match(stopped.stdout, /Creating the stack prod.*Saved hetznerToken/s);
+  assert.match(stopped.stdout, /Saved hetznerToken/);
   assert.match(stdout, /\n {2}pulumi up\n/);
   assert.ok(!`${stopped.stdout}${stdout}`.includes("\x1b"));
 });
@@ -158,11 +162,9 @@ test("with the state gone, the stack is made again around the same secrets, and 
   assert.partialDeepStrictEqual(await ada.config(), { ...TOKENS, rootSecret: firstSecret });
 });
 
-test("a deployed stack that has lost its root secret gets the owner's copy, and never a new one", async () => {
-  const state = JSON.parse(await ada.pulumi(["stack", "export"]));
-  const type = "pulumi:pulumi:Stack";
-  state.deployment.resources = [{ urn: `urn:pulumi:prod::doorman::${type}::doorman-prod`, custom: false, type }];
-  await ada.pulumi(["stack", "import"], JSON.stringify(state));
+test("a retired stack that has lost its root secret gets the owner's copy, and never a new one", async () => {
+  writeFiles(ada.clone, { "infra/index.ts": "" });
+  await ada.pulumi(["destroy", "--yes", "--skip-preview"]);
   await ada.pulumi(["config", "rm", "rootSecret"]);
   assertRefused(await again("--root-secret-file", "~/new"), /a new root secret would not open its servers/);
   assert.equal(ada.read("new"), undefined);
@@ -170,7 +172,9 @@ test("a deployed stack that has lost its root secret gets the owner's copy, and 
   assert.equal((await ada.config()).rootSecret, firstSecret);
 
   rmSync(join(ada.clone, "Pulumi.prod.yaml"));
-  assertRefused(await initAll(), /has been deployed, but .* does not hold its settings/);
+  assertRefused(await initAll(), /has been deployed, but .* does not hold its settings.*pulumi config refresh/);
+  await ada.pulumi(["config", "refresh"]);
+  assert.equal((await ada.config()).rootSecret, firstSecret);
 });
 
 test("a folder that holds something else is left alone", async () => {

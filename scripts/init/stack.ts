@@ -13,9 +13,7 @@ import { yamlIn } from "./project.ts";
 import { replaceFile } from "./replace-file.ts";
 import { PLACEHOLDER, type StackFile } from "./stack-file.ts";
 
-const Listed = z.array(
-  z.object({ name: z.string(), resourceCount: z.number().optional(), lastUpdate: z.string().optional() }),
-);
+const Listed = z.array(z.object({ name: z.string(), resourceCount: z.number().optional() }));
 const Config = z.record(z.string(), z.object({ value: z.string().optional(), secret: z.boolean() }));
 
 class WrongPassphrase extends Error {}
@@ -97,6 +95,12 @@ async function tryPassphrase(folder: string, stack: string, file: StackFile): Pr
   }
 }
 
+/** A retired stack has no resources, and the list gives even a new one a last update. */
+async function hasHistory(folder: string, stack: string): Promise<boolean> {
+  const history = await pulumi(folder, ["stack", "history", "--json", "--page-size", "1", "--stack", stack]);
+  return JSON.parse(history).length > 0;
+}
+
 export interface OpenStack {
   config: StackConfig;
   secretsProvider: string;
@@ -117,7 +121,7 @@ export async function openStack(folder: string, given: Given, file: StackFile, t
 
   const stacks = await connect(folder, backend, file, talk);
   const found = stacks.find(({ name }) => name === stack || name === stack.replace(/.*\//, ""));
-  const wasDeployed = Boolean(found?.resourceCount || found?.lastUpdate);
+  const wasDeployed = found !== undefined && (Boolean(found.resourceCount) || (await hasHistory(folder, stack)));
   if (wasDeployed && !file.secretsProvider) {
     throw new Error(
       `The stack ${stack} has been deployed, but ${file.path} does not hold its settings. Put that file back, or ` +
