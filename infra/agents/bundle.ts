@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
-import { build, type Plugin } from "esbuild";
-import type { Files } from "../files.ts";
+import { join, resolve } from "node:path";
+import { build, type Plugin, version } from "esbuild";
+import { digest, type Files } from "../files.ts";
+import { type Built, cachedBuild } from "./build-cache.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
 const SQLITE = createRequire(import.meta.url).resolve("@photostructure/sqlite");
@@ -20,8 +21,13 @@ const leanIrcFramework: Plugin = {
 };
 
 /** One file that runs on Debian 13's Node, with no node_modules beside it. */
-export async function bundle(entry: string): Promise<string> {
-  const { outputFiles } = await build({
+export function bundle(entry: string): Promise<string> {
+  const cache = join(ROOT, "node_modules/.cache/doorman", `${digest(`${ROOT} ${version} ${entry}`)}.json`);
+  return cachedBuild(cache, () => buildBundle(entry));
+}
+
+async function buildBundle(entry: string): Promise<Built> {
+  const { outputFiles, metafile } = await build({
     absWorkingDir: ROOT,
     entryPoints: [entry],
     bundle: true,
@@ -30,6 +36,7 @@ export async function bundle(entry: string): Promise<string> {
     target: "node20.19",
     format: "cjs",
     write: false,
+    metafile: true,
     alias: {
       // Its CommonJS build, because the other finds its binary by reading a stack trace, which minifying breaks.
       "@photostructure/sqlite": SQLITE,
@@ -37,7 +44,8 @@ export async function bundle(entry: string): Promise<string> {
     plugins: [leanIrcFramework],
     external: ["bufferutil", "utf-8-validate"],
   });
-  return outputFiles[0]?.text ?? "";
+  const inputs = [import.meta.filename, ...Object.keys(metafile.inputs).map((path) => resolve(ROOT, path))];
+  return { text: outputFiles[0]?.text ?? "", inputs };
 }
 
 export async function doormanRelease(): Promise<Files> {
