@@ -24,7 +24,10 @@ const BETWEEN_PARTS = /[,;!\n]| [-–—/|](?: |$)|(?<=\p{L}{3})\. | (?=(?:from|
 const NAME = /^(?!(?:about|from|at|re|it['’]?s) )[\p{L}\p{M}.'’-]+(?: [\p{L}\p{M}.'’-]+){0,4}$/iu;
 
 export function emailIn(text: string): string | undefined {
-  return text.match(EMAIL)?.find((email) => Email.safeParse(email).success);
+  // The end of r&d@example.org is an address too, but somebody else's.
+  const isWhole = (at: number): boolean =>
+    !/[!#$%&*/=?^`{|}~]['.+-]*$|[\w.+-]'+$/.test(text.slice(Math.max(0, at - 64), at));
+  return [...text.matchAll(EMAIL)].find((found) => isWhole(found.index) && Email.safeParse(found[0]).success)?.[0];
 }
 
 /** With `hasName`, only "my name is" gives another. */
