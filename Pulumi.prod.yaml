@@ -1,4 +1,4 @@
-# Replace each REPLACE_ME with `pulumi config set`, adding --secret for the last five. docs/deploying.md shows how.
+# `scripts/doorman init` fills this in. By hand, use `pulumi config set`, adding --secret for the last five.
 config:
   doorman:hostname: REPLACE_ME
   doorman:profile: REPLACE_ME

@@ -7,10 +7,22 @@ export async function listen(server: Server, port: number, host = "127.0.0.1"): 
   return (server.address() as AddressInfo).port;
 }
 
+/**
+ * Another program binds the port only a moment later. So ports come from below the range that the kernel hands out,
+ * and each process starts at a place of its own.
+ */
+const PORTS = { first: 10_000, count: 22_000 };
+let cursor = process.pid * 137;
+
 /** A loopback port that another program can take: this one, or any if it is 0. */
 export async function freePort(port = 0): Promise<number> {
   const server = createServer();
-  const free = await listen(server, port);
-  await once(server.close(), "close");
-  return free;
+  try {
+    const free = await listen(server, port || PORTS.first + (cursor++ % PORTS.count));
+    await once(server.close(), "close");
+    return free;
+  } catch (error) {
+    if (port === 0 && (error as NodeJS.ErrnoException).code === "EADDRINUSE") return freePort();
+    throw error;
+  }
 }

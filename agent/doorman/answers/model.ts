@@ -1,6 +1,8 @@
+import { Readable } from "node:stream";
 import { BaseAnthropic } from "@anthropic-ai/sdk/client";
 import { type Message, type MessageParam, Messages, type Tool } from "@anthropic-ai/sdk/resources/messages";
 import { type GatewayAccess, VISITOR_HEADER } from "../../contract/gateway.ts";
+import { post } from "../../contract/post.ts";
 import type { Speaker } from "./speaker.ts";
 
 export interface ModelSettings {
@@ -18,7 +20,17 @@ export interface Call {
   messages: MessageParam[];
   maxTokens: number;
   visitor: string;
-  signal: AbortSignal;
+  /** From `Model.deadline`. */
+  deadline: number;
+}
+
+/** As much of fetch as the SDK uses to reach the gateway. */
+async function lightFetch(url: unknown, { headers, body, signal }: RequestInit = {}): Promise<Response> {
+  const reply = await post(String(url), Object.fromEntries(new Headers(headers)), String(body), signal ?? undefined);
+  return new Response(Readable.toWeb(reply) as ReadableStream, {
+    status: reply.statusCode,
+    headers: reply.headers as Record<string, string>,
+  });
 }
 
 /** The models, as seen through the secretary's gateway. */
@@ -30,17 +42,22 @@ export class Model {
     const timeout = settings.modelTimeoutSeconds * 1000;
     // The address and the key are always given: left out, the SDK would look for its own.
     const access = { baseURL: url, apiKey: token, maxRetries: 0, openTelemetry: false } as const;
-    this.#messages = new Messages(new BaseAnthropic({ ...access, timeout, streamIdleTimeout: timeout }));
+    this.#messages = new Messages(
+      new BaseAnthropic({ ...access, fetch: lightFetch, timeout, streamIdleTimeout: timeout }),
+    );
     this.#settings = settings;
   }
 
-  /** How long one answer may take in all. */
-  get deadlineMs(): number {
-    return this.#settings.modelTimeoutSeconds * 3000;
+  /** When work that starts now must be over, however many calls it takes. */
+  deadline(): number {
+    return performance.now() + this.#settings.modelTimeoutSeconds * 3000;
   }
 
   /** Streams the reply's text to the speaker, and gives the whole message. Throws if the stream is cut. */
-  async call({ role, system, tools, messages, maxTokens, visitor, signal }: Call, speaker: Speaker): Promise<Message> {
+  async call(
+    { role, system, tools, messages, maxTokens, visitor, deadline }: Call,
+    speaker: Speaker,
+  ): Promise<Message> {
     const cache_control = { type: "ephemeral" } as const;
     const stream = this.#messages.stream(
       {
@@ -53,14 +70,16 @@ export class Model {
         // Only an investigation sends the same messages again.
         ...(role === "investigationModel" && { cache_control }),
       },
-      { headers: { [VISITOR_HEADER]: visitor }, signal },
+      { headers: { [VISITOR_HEADER]: visitor } },
     );
     stream.on("text", (text) => speaker.hear(text));
+    const timer = setTimeout(() => stream.abort(), Math.max(0, deadline - performance.now()));
     let message: Message | undefined;
     try {
       message = await stream.finalMessage();
       return message;
     } finally {
+      clearTimeout(timer);
       speaker.endReply(message?.stop_reason === "end_turn" || message?.stop_reason === "tool_use");
     }
   }

@@ -4,6 +4,7 @@ import type { Work } from "../answers/answer.ts";
 import { startAudit } from "../answers/audit.ts";
 import { STYLE } from "../answers/briefing.ts";
 import { referenceTo } from "../answers/evidence.ts";
+import { refusalIn } from "../answers/refusals.ts";
 import { Allowance } from "./allowance.ts";
 import { facts } from "./facts.ts";
 import { list } from "./list.ts";
@@ -45,7 +46,7 @@ async function useTool(
 /** Gives why it stopped, unless it ended in an answer. It only ever appends to the messages, as newer models demand. */
 async function converse(question: string, work: Work): Promise<string | undefined> {
   const { turn, evidence, speaker, model } = work;
-  const signal = AbortSignal.timeout(model.deadlineMs);
+  const deadline = model.deadline();
   const allowance = new Allowance();
   const system = prompt(work);
   // Most questions start with this search, and it costs a whole call to have the model ask for it.
@@ -56,7 +57,7 @@ async function converse(question: string, work: Work): Promise<string | undefine
   evidence.fromVisitor(turn.question);
   allowance.add(system + JSON.stringify(DEFINITIONS) + opening);
 
-  for (let wasLast = false; allowance.allowsCall && !turn.isAbandoned(); ) {
+  for (let wasLast = false; allowance.allowsCall && performance.now() < deadline && !turn.isAbandoned(); ) {
     const spoken = speaker.spoken;
     const call = {
       system,
@@ -64,7 +65,7 @@ async function converse(question: string, work: Work): Promise<string | undefine
       messages,
       maxTokens: allowance.maxTokens,
       visitor: turn.visitor,
-      signal,
+      deadline,
     };
     const reply = await model.call({ role: "investigationModel", ...call }, speaker);
     allowance.spend(reply.usage);
@@ -89,7 +90,10 @@ async function converse(question: string, work: Work): Promise<string | undefine
 export async function investigate(question: string, work: Work): Promise<string> {
   const { turn, evidence, speaker } = work;
   const before = evidence.places.length;
-  const stopped = await converse(question, work).catch(explain);
+  const stopped = await converse(question, work).catch((error) => {
+    if (refusalIn(error)) turn.say(`${refusalIn(error)}, so I cannot read on.`);
+    return explain(error);
+  });
   if (!stopped) return "answered";
   // Later lines were chosen with more knowledge, but within one search the first are the best.
   const seen = evidence.places.slice(before);

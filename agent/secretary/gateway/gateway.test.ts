@@ -96,6 +96,7 @@ test("whatever could cost more than was reserved never reaches the API", async (
     [400, { max_tokens: -1 }],
     [400, { messages: [{ role: "user", content: [image] }] }],
     [400, "{"],
+    [400, { tools: [{ name: "a", input_schema: JSON.parse(`${'{"a":'.repeat(40)}1${"}".repeat(40)}`) }] }],
     [413, { system: "x".repeat(110_000) }],
     [413, { system: "x".repeat(600_000) }],
   ];
