@@ -17,7 +17,7 @@ export function openWindow(lab: Lab, socket: Server): string {
 
   const ownUsers = !readFileSync("/proc/self/uid_map", "utf8").includes("4294967295");
   const user = ownUsers ? ["--user", "--preserve-credentials"] : [];
-  const enter = ["nsenter", `--target=${process.pid}`, "--net", "--mount", ...user, `--wd=${lab.stack.folder}`];
+  const enter = ["nsenter", `--target=${process.pid}`, "--net", "--mount", ...user];
   const script = (name: string, command: string[]): string => {
     writeFileSync(
       join(lab.folder, name),
@@ -32,5 +32,5 @@ The rehearsal is up. Ctrl-C ends it.
   The site      ${address}
   The edge      ${script("edge", ["ssh", ...sshArguments(lab.folder, lab.connection("edge"))])}
   The office    ${script("office", ["ssh", ...sshArguments(lab.folder, lab.connection("office"))])}
-  Any command   ${script("inside", ["env", ...variables])} pulumi stack`;
+  Any command   ${script("inside", ["env", `--chdir=${lab.stack.folder}`, ...variables])} pulumi stack`;
 }
