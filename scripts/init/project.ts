@@ -1,8 +1,9 @@
 /** The folder that init works in: a clone, a project from an earlier run, or an empty folder that becomes one. */
+import { execFile } from "node:child_process";
 import { appendFileSync, existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { type Document, parseDocument } from "yaml";
-import { execute } from "../../infra/execute.ts";
 import { MANIFEST, ROOT } from "../package/root.ts";
 import type { Conversation } from "./conversation.ts";
 import { replaceFile } from "./replace-file.ts";
@@ -52,9 +53,11 @@ export function checkFolder(folder: string): void {
 
 async function npm(folder: string, ...args: string[]): Promise<string> {
   const quiet = ["--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier", "--loglevel=error"];
-  const { status, stdout, stderr } = await execute("npm", [...args, "--prefix", folder, ...quiet]);
-  if (status === 0) return stdout.toString().trim();
-  throw new Error(`\`npm ${args[0]}\` failed. Put that right, and run this again.\n${stderr.trim()}`);
+  // Not --prefix, with which npm would overlook the machine's own configuration.
+  const { stdout } = await promisify(execFile)("npm", [...args, ...quiet], { cwd: folder }).catch((error) => {
+    throw new Error(`\`npm ${args[0]}\` failed. Put that right, and run this again.\n${error.stderr || error.message}`);
+  });
+  return stdout.trim();
 }
 
 /** Their names end in .txt, since npm would drop a .gitignore, and the other two would be taken for this project's. */
