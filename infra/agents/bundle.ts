@@ -21,7 +21,9 @@ const leanIrcFramework: Plugin = {
 };
 
 /** One file that runs on Debian 13's Node, with no node_modules beside it. */
-export function bundle(entry: string): Promise<string> {
+export async function bundle(entry: string): Promise<string> {
+  // An installed package may be shared, so nothing is written into it.
+  if (ROOT.includes("/node_modules/")) return (await buildBundle(entry)).text;
   const cache = join(ROOT, "node_modules/.cache/doorman", `${digest(`${ROOT} ${version} ${entry}`)}.json`);
   return cachedBuild(cache, () => buildBundle(entry));
 }
