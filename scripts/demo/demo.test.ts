@@ -113,7 +113,9 @@ test("bad input gets its cause and no stack trace", async (t) => {
 
 test("every subcommand has help", async () => {
   const help = (await run(DOORMAN, ["--help"])).stdout;
-  const commands = [...help.slice(help.indexOf("Commands:")).matchAll(/^ {2}(?!help)(\w+)/gm)].map(([, name]) => name);
+  const commands = [...help.slice(help.indexOf("Commands:")).matchAll(/^ {2}(?!help)([\w-]+)/gm)].map(
+    ([, name]) => name,
+  );
   assert.ok(commands.includes("demo"));
   for (const name of commands)
     assert.match((await run(DOORMAN, [name, "--help"])).stdout, new RegExp(`^Usage: doorman ${name}`));
