@@ -68,9 +68,12 @@ export default {
     const at = (host: string, ports: (string | number)[]): string[] => ports.map((port) => `${host}/${port}`);
     const tailnet = [...at(tailnetAddress(lab, "office"), officePorts), ...at(nas.address, [filesPort])];
     const secretary = `${tailnetAddress(lab, "office")}/${PORTS.secretary}`;
-    assert.deepEqual(lines(await lab.onBox("edge", dialling(tailnet))), [secretary]);
+    // tailscaled lets every peer through to its own API, whatever the policy says, and decides there what to allow.
+    const [peerApi = ""] = /(?<= )100\.[\d.]+:\d+/.exec(await lab.onBox("office", "ss -Hltnp | grep tailscaled")) ?? [];
+    assert.deepEqual(lines(await lab.onBox("edge", dialling(tailnet))), [secretary, peerApi.replace(":", "/")].sort());
+    assert.match(await lab.onBox("edge", `curl -sS --include --max-time 60 http://${peerApi}/v0/env`), /^HTTP\S+ 403/);
     note(
-      `As root, of ${tailnet.length} listening ports on the office and on a device of the owner's, only the secretary's answers`,
+      `As root, of ${tailnet.length} listening ports on the office and on a device of the owner's, only the secretary's and tailscaled's own answer`,
     );
 
     const elsewhere = [
