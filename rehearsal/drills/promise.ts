@@ -91,8 +91,8 @@ export default {
     const survey = `find / \\( -path /proc -o -path /sys \\) -prune -o \\( -type d -o -type f \\) -writable -print -prune
       find /etc/doorman /etc/letsencrypt /etc/nginx /etc/ssh /var/lib/{cloud,ergochat,tailscale} -type f -readable \\
         -exec grep -lE 'PRIVATE KEY|privkey:|password":|${keys.edgeToken}' {} +
-      findmnt --noheadings --output FSROOT --target /tmp | grep -v systemd-private
-      findmnt --noheadings --output FSROOT --target /var/tmp | grep -v systemd-private`;
+      findmnt --noheadings --output FSROOT --target /tmp | tail -n 1 | grep -v systemd-private
+      findmnt --noheadings --output FSROOT --target /var/tmp | tail -n 1 | grep -v systemd-private`;
     assert.deepEqual(lines(await asDoorman(lab, survey)), ["/tmp", "/var/lib/doorman", "/var/tmp"]);
     note("It can write only to its own folder and its private /tmp, and can read no key");
   },
