@@ -14,7 +14,8 @@ server:
   check-ident: false
   coerce-ident: "~u"
   motd:
-  max-sendq: 96k
+  # Ergo drops a client that falls this far behind. The doorman is sent 200k when 1,000 tabs come back at once.
+  max-sendq: 1M
   compatibility:
     force-trailing: true
     # Refuse a line that is too long, rather than cut it silently.

@@ -21,10 +21,29 @@ async function atOnce(system: System, count: number, target: number): Promise<Fi
   };
 }
 
+async function tooMany(system: System, count: number): Promise<Figure> {
+  const visitors = await system.visitors(count);
+  for (const visitor of visitors) visitor.send(`PRIVMSG doorman :${QUESTION}`);
+  const replies = await Promise.all(
+    visitors.map((visitor) =>
+      visitor.until("a reply", ({ params }) => /^I count|more visitors than/.test(params[1] ?? "")).catch(() => []),
+    ),
+  );
+  const [answered = 0, refused = 0] = ["PRIVMSG", "NOTICE"].map(
+    (kind) => replies.filter((lines) => lines.at(-1)?.command === kind).length,
+  );
+  return {
+    what: `${count} at once, which is past the limit`,
+    measured: `${answered} answered, ${refused} politely refused`,
+    target: "none ignored",
+    met: answered + refused === count,
+  };
+}
+
 export const parallel: Benchmark = () =>
   withSystem(async (system) => {
     system.model.script = (request) => sleep(MODEL_MS, usualAnswer(request));
-    return [await atOnce(system, 20, 1.1), await atOnce(system, 200, 1.5)];
+    return [await atOnce(system, 20, 1.1), await atOnce(system, 200, 1.5), await tooMany(system, 400)];
   });
 
 export const crowd: Benchmark = () =>

@@ -47,6 +47,10 @@ const event = (more: string): string =>
   `BEGIN:VEVENT\nUID:${randomUUID()}\nDTSTART:20200101T090000Z\nDURATION:PT1S\n${more}\nEND:VEVENT\n`;
 
 function cases(): [what: string, refusal: RegExp, Excess][] {
+  const repository = locateRepository(
+    commit({ "big.txt": Array.from({ length: 200_000 }, () => randomUUID()).join("\n") }),
+    "/",
+  );
   return [
     [
       "An IRC line of 4 KB",
@@ -91,10 +95,6 @@ function cases(): [what: string, refusal: RegExp, Excess][] {
       "A repository past its size limit",
       /limit/,
       async () => {
-        const repository = locateRepository(
-          commit({ "big.txt": Array.from({ length: 200_000 }, () => randomUUID()).join("\n") }),
-          "/",
-        );
         return (
           await refreshMirrors([repository], scratch(), { limits: { ...LIMITS, cloneBytes: 1e6 } })
         ).problems.join();
@@ -111,12 +111,13 @@ function cases(): [what: string, refusal: RegExp, Excess][] {
       },
     ],
     [
-      "400 questions at once",
-      /more visitors than/,
-      async (system) => {
-        const visitors = await system.visitors(400);
-        for (const visitor of visitors) visitor.send("PRIVMSG doorman :Take your time");
-        return Promise.any(visitors.map((visitor) => reply(visitor, /more visitors than/)));
+      "A flood of questions from one address",
+      /more than I can take/,
+      async ({ ircPort }) => {
+        const flooders = await repeat(15, () => stranger(ircPort, undefined, "198.19.0.2"));
+        for (const flooder of flooders)
+          for (let n = 0; n < 20; n++) flooder.send(`PRIVMSG doorman :Take your time ${"x".repeat(400)}`.slice(0, 420));
+        return Promise.any(flooders.map((flooder) => reply(flooder, /more than I can take/)));
       },
     ],
   ];
@@ -154,7 +155,7 @@ export const limits: Benchmark = () =>
     (system) => {
       system.model.script = (request) => {
         const text = textOf(request.messages);
-        if (text.includes("Take your time")) return sleep(2000, { text: "Done." });
+        if (text.includes("Take your time")) return sleep(4000, { text: "Done." });
         if (!text.includes("huge") || text.includes("too large")) return usualAnswer(request);
         return {
           tools: [
