@@ -15,12 +15,14 @@ const NOTE_GREETING = `window.greeted = new Promise((resolve) => {
 
 export const greeting: Benchmark = async () => {
   const [demo, browser] = [await runDemo([], {}, scratch(), () => {}), await launchBrowser()];
+  const loads: number[] = [];
   const samples = await repeat(15, async () => {
     // A new context, and so an empty cache.
     const page = await browser.newPage();
     await page.addInitScript(NOTE_GREETING);
     await page.goto(`${demo.site}/chat/`);
     const time = await page.evaluate<number>("window.greeted");
+    loads.push(await page.evaluate<number>('performance.getEntriesByType("navigation")[0].domContentLoadedEventEnd'));
     await page.close();
     return time;
   });
@@ -28,7 +30,7 @@ export const greeting: Benchmark = async () => {
   return [
     {
       what: "Navigation to the greeting in Chromium, median",
-      measured: ms(median(samples)),
+      measured: `${ms(median(samples))}, of which ${ms(median(loads))} to load the page`,
       target: "250 ms",
       met: median(samples) <= 250,
     },

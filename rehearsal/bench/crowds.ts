@@ -46,6 +46,9 @@ export const parallel: Benchmark = () =>
     return [await atOnce(system, 20, 1.1), await atOnce(system, 200, 1.5), await tooMany(system, 400)];
   });
 
+/** Without digits, which can look like a phone number and be withheld. */
+const nameOf = (nick: string): string => nick.replace(/\d/g, (digit) => "ghijklmnop".charAt(Number(digit)));
+
 export const crowd: Benchmark = () =>
   withSystem(async (system) => {
     system.model.script = ({ messages }) => sleep(500, { text: `You are ${/guest-\w+/.exec(textOf(messages))}` });
@@ -54,8 +57,8 @@ export const crowd: Benchmark = () =>
     for (const visitor of visitors)
       await visitor.until("a greeting", ({ params }) => /book a call/.test(params[1] ?? ""));
     const askers = visitors.filter((_, index) => index % 20 === 0);
-    const answers = await Promise.all(askers.map((visitor) => visitor.ask("doorman", `I am ${visitor.nick}`)));
-    const answered = askers.filter(({ nick }, index) => answers[index]?.join() === `You are ${nick}`).length;
+    const answers = await Promise.all(askers.map((visitor) => visitor.ask("doorman", `I am ${nameOf(visitor.nick)}`)));
+    const answered = askers.filter(({ nick }, index) => answers[index]?.join() === `You are ${nameOf(nick)}`).length;
     const rest = await Promise.all(visitors.map((visitor) => visitor.command().catch(() => undefined)));
     const dropped = rest.filter((lines) => !lines).length;
     const misrouted = rest
