@@ -52,8 +52,12 @@ function callGateway({ url, token }: GatewayAccess, path: string, body?: object)
 }
 
 export async function secretaryIsIn(gateway: GatewayAccess): Promise<void> {
-  const health = (await (await callGateway(gateway, "/health")).json()) as { inBackoffice?: boolean };
+  const health = (await (await callGateway(gateway, "/health")).json()) as {
+    inBackoffice?: boolean;
+    doormanInLobby?: boolean;
+  };
   if (!health.inBackoffice) throw new Error(`The secretary is not in its channel: ${JSON.stringify(health)}`);
+  if (!health.doormanInLobby) throw new Error("The secretary has not heard that the doorman is in its channel.");
 }
 
 export async function modelsAreReachable({ gateway, model, investigationModel }: DoormanConfig): Promise<void> {

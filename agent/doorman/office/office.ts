@@ -10,6 +10,8 @@ const DEADLINE_MS = 10_000;
 /** How long a visitor waits to learn that an office which was unreachable still is. */
 const PROBE_DEADLINE_MS = 3000;
 const HEARTBEAT_EVERY_MS = 15_000;
+/** Sooner after a failure, so that an office that starts late does not take the doorman for absent. */
+const HEARTBEAT_RETRY_MS = 500;
 
 /** The secretary's records route, and whether it can be reached. */
 export class Office {
@@ -20,12 +22,12 @@ export class Office {
   /** In force already, but not yet kept by the office. */
   #unsent: Order[] = [];
   #beats = 0;
+  #nextBeat: NodeJS.Timeout | undefined;
 
   constructor(access: GatewayAccess, inLobby: () => boolean) {
     assertSafe(access.url);
     this.#access = access;
     this.#inLobby = inLobby;
-    setInterval(() => this.heartbeat(), HEARTBEAT_EVERY_MS);
   }
 
   get orders(): Orders {
@@ -60,11 +62,15 @@ export class Office {
     return (await json(response)) as Exchanges[Type][1];
   }
 
+  /** Each beat sets the time of the next. */
   async heartbeat(deadlineMs: number = DEADLINE_MS): Promise<void> {
     const [beat, orders] = [++this.#beats, [...this.#unsent]];
     // A failure has been noted, and the next beat tries again.
     const reply = await this.ask("heartbeat", { inLobby: this.#inLobby(), orders }, deadlineMs).catch(() => {});
-    if (!reply || beat !== this.#beats) return;
+    if (beat !== this.#beats) return;
+    clearTimeout(this.#nextBeat);
+    this.#nextBeat = setTimeout(() => this.heartbeat(), reply ? HEARTBEAT_EVERY_MS : HEARTBEAT_RETRY_MS);
+    if (!reply) return;
     this.#kept = reply.orders;
     this.#unsent.splice(0, orders.length);
   }

@@ -4,14 +4,14 @@ import { separatePrograms } from "../../../rehearsal/separate-programs.ts";
 import { nanos } from "./prices.ts";
 
 test("200 callers at once, who retry through kill -9 and cut streams, are never billed past the cap", async (t) => {
-  const cap = nanos(2);
-  const { model, start, kill, callOffice, query } = await separatePrograms();
+  const cap = nanos(14);
+  const { model, start, kill, callOffice, query } = await separatePrograms({ dailyCap: 14 });
   await start("secretary");
   let [restarted, kills, arrivals] = [Promise.resolve(), 0, 0];
   model.script = async () => {
     const number = ++arrivals;
     // The API has the request, and bills it, but the secretary never learns what it cost.
-    if ([5, 25, 40].includes(number)) {
+    if ([5, 100, 250].includes(number)) {
       kills++;
       restarted = restarted.then(() => kill("secretary")).then(() => start("secretary"));
       await restarted;
@@ -35,6 +35,6 @@ test("200 callers at once, who retry through kill -9 and cut streams, are never 
 
   const [{ charged }] = query("SELECT sum(spent_nanos) AS charged FROM days");
   t.diagnostic(`${model.calls.length} calls, ${kills} kills, billed $${model.billed / 1e9}, charged $${charged / 1e9}`);
-  assert.ok(kills > 0 && model.billed > 0);
+  assert.ok(kills >= 2 && model.billed > 0);
   assert.ok(model.billed <= charged && charged <= cap && charged > cap * 0.98);
 });
