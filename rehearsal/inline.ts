@@ -1,7 +1,9 @@
 /** `node inline.ts up|preview` is that Pulumi command for a CLI without the Node language host: same engine, same entry file. */
 import { LocalWorkspace } from "@pulumi/pulumi/automation/index.js";
-import program from "../infra/index.ts";
+import * as entry from "../infra/index.ts";
+import { programIn } from "./entry.ts";
 
+const program = programIn(entry);
 const stack = await LocalWorkspace.selectStack(
   { stackName: process.env.PULUMI_STACK ?? "", projectName: "doorman", program: async () => program() },
   { workDir: process.cwd() },
