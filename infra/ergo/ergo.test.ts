@@ -33,17 +33,8 @@ async function visitor(t, nick) {
 test("irssi verifies the certificate, is told what this is and that #lobby is public, and gets an answer", async (t) => {
   const tmux = (...args) =>
     execFileSync("tmux", ["-S", join(folder, "tmux"), "-f", "/dev/null", ...args], { encoding: "utf8" });
+  const type = (line) => tmux("send-keys", "-l", `${line}\r`);
   const sees = (pattern) => waitFor(`${pattern} in irssi`, 60, () => assert.match(tmux("capture-pane", "-p"), pattern));
-  // As a person does: Enter only once the line is on the screen. irssi takes a line and its Enter at once for a paste.
-  const type = async (line) => {
-    await waitFor(`${line} at the prompt`, 60, () => {
-      if (tmux("capture-pane", "-p").trimEnd().endsWith(`] ${line}`)) return;
-      tmux("send-keys", "C-u");
-      tmux("send-keys", "-l", line);
-      assert.fail(tmux("capture-pane", "-p"));
-    });
-    tmux("send-keys", "Enter");
-  };
   tmux(
     "new-session",
     "-d",
@@ -60,11 +51,13 @@ test("irssi verifies the certificate, is told what this is and that #lobby is pu
   );
   t.after(() => tmux("kill-server"));
   await sees(/\(status\)/);
-  await type(`/connect -4 -tls -tls_verify -tls_cafile ${join(folder, "ca.pem")} localhost ${tlsPort}`);
+  type(`/connect -4 -tls -tls_verify -tls_cafile ${join(folder, "ca.pem")} localhost ${tlsPort}`);
   await sees(/TLSv1\.[23].*front door of a developer's portfolio.*#lobby, which is public.*End of MOTD/s);
-  await type("/join #lobby");
-  await sees(/Topic for #lobby: The front door.*This channel is public.*You could ask/s);
-  await type("doorman: How is shop tested?");
+  type("/join #lobby");
+  await sees(/Topic for #lobby: The front door.*This channel is public/);
+  // The greeting may come before the topic.
+  await sees(/You could ask/);
+  type("doorman: How is shop tested?");
   await sees(/<\+doorman> hiring: I count 2 tests/);
 });
 
