@@ -1,4 +1,5 @@
 /** Snapshots of the secretary's database, and the way back from one. A snapshot is a gzipped SQLite file. */
+
 import { createReadStream, createWriteStream, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -8,6 +9,7 @@ import { pipeline } from "node:stream/promises";
 import { createGunzip, createGzip } from "node:zlib";
 import { backup, DatabaseSync } from "@photostructure/sqlite";
 import { carryOver } from "./backup-merge.ts";
+import { dayOf } from "./calendar/clock.ts";
 import { openStore, type Store } from "./store.ts";
 
 const DAILY_COPIES = 7;
@@ -48,7 +50,7 @@ export async function keepDailyCopy(database: string, now: Date): Promise<void> 
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   try {
     await snapshot(database, createWriteStream(partial, { mode: 0o600, flush: true }));
-    renameSync(partial, join(folder, `${now.toISOString().slice(0, 10)}.db.gz`));
+    renameSync(partial, join(folder, `${dayOf(now)}.db.gz`));
   } finally {
     rmSync(partial, { force: true });
   }

@@ -1,3 +1,4 @@
+import { DAY, dayOf } from "./calendar/clock.ts";
 import type { Outbox } from "./mail/outbox.ts";
 import { type Store, transaction } from "./store.ts";
 
@@ -8,7 +9,6 @@ export interface Erased {
   requests: number;
 }
 
-const DAY_MS = 86_400_000;
 /** An alert about a month must be remembered for as long as that month lasts. */
 const ALERT_DAYS = 32;
 
@@ -25,8 +25,7 @@ export class Retention {
   }
 
   expire(now: Date): void {
-    const ago = (days: number): number => now.getTime() - days * DAY_MS;
-    const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
+    const ago = (days: number): number => now.getTime() - days * DAY;
     const before = dayOf(ago(this.#keepDays));
     for (const table of ["records", "record_bytes", "calls"]) this.#run(`DELETE FROM ${table} WHERE day < ?`, before);
     this.#run("DELETE FROM requests WHERE coalesce(end_ms, created_ms) < ?", ago(this.#keepDays));

@@ -1,11 +1,12 @@
 /** Merges our entries into the owner's tailnet policy by editing its text, so that their comments and layout stay. */
-import { BlockList, isIP } from "node:net";
+
 import { isDeepStrictEqual } from "node:util";
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import { Mistakes } from "../../agent/profile/mistakes.ts";
 import type { Role } from "../keys.ts";
 import { PORTS } from "../ports.ts";
 import type { Settings } from "../settings.ts";
+import { isWideRange } from "./ranges.ts";
 
 const MEMBERS = "autogroup:member";
 
@@ -56,17 +57,6 @@ function holds(node: Node, entry: object): boolean {
 function ensureEntry(policy: string, section: string, entry: object): string {
   const same = (node: Node): boolean => holds(node, entry);
   return ensure(policy, section, "[]", JSON.stringify(entry), ({ children = [] }) => children.some(same));
-}
-
-/** A range of more than 256 tailnet addresses, in which a new edge may well land. */
-function isWideRange(source: string): boolean {
-  const [network = "", bits] = source.split("/");
-  if (!bits || !isIP(network)) return false;
-  const [family, tailnet, tailnetBits, narrow] =
-    isIP(network) === 4 ? (["ipv4", "100.64.0.0", 10, 24] as const) : (["ipv6", "fd7a:115c:a1e0::", 48, 120] as const);
-  const wider = new BlockList();
-  wider.addSubnet(network, Math.min(Number(bits), tailnetBits), family);
-  return Number(bits) < narrow && wider.check(tailnet, family);
 }
 
 /** Follows the names that the policy defines under `hosts` and `ipsets`. */

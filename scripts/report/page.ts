@@ -4,22 +4,22 @@ import type { Entry } from "../../agent/contract/records.ts";
 import { describeSlot } from "../../agent/secretary/calendar/slots.ts";
 import { dollars } from "../../agent/secretary/gateway/prices.ts";
 import type { Replies } from "../../agent/secretary/owner/route.ts";
-import { html, Markup } from "./markup.ts";
+import { type Content, Html, html } from "../../web/html.ts";
 import { spendPlot } from "./plot.ts";
 
 const when = (at: string | number): string => new Date(at).toISOString().slice(0, 16).replace("T", " ");
 
-function table(headings: string[], rows: unknown[][], ifEmpty: string): Markup {
+function table(headings: string[], rows: Content[][], ifEmpty: string): Html {
   if (rows.length === 0) return html`<p class="quiet">${ifEmpty}</p>`;
-  const row = (cells: unknown[]): Markup => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
+  const row = (cells: Content[]): Html => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
   return html`<table><thead><tr>${headings.map((heading) => html`<th>${heading}</th>`)}</tr></thead><tbody>${rows.map(row)}</tbody></table>`;
 }
 
-function heading(title: string, shown: number, count: number): Markup {
+function heading(title: string, shown: number, count: number): Html {
   return html`<h2>${title}${shown < count ? html` <small>the latest ${shown} of ${count}</small>` : ""}</h2>`;
 }
 
-function transcript(lines: Entry[]): Markup {
+function transcript(lines: Entry[]): Html {
   const [{ at = "", nick = "", text = "" } = {}] = lines;
   return html`<details><summary><time>${when(at)}</time> <b>${nick}</b> ${text}</summary>${lines.map(({ kind, text }) => html`<p class="${kind}">${text}</p>`)}</details>`;
 }
@@ -45,7 +45,7 @@ export function reportPage(activity: Replies["activity"], { zone, requests: all 
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>Doorman, ${first} to ${last}</title>
-<style>${new Markup(readFileSync(join(import.meta.dirname, "report.css"), "utf8"))}</style>
+<style>${new Html(readFileSync(join(import.meta.dirname, "report.css"), "utf8"))}</style>
 <main>
 <h1>Doorman <small>${first} to ${last}, UTC</small></h1>
 <dl>${Object.entries(figures).map(([name, figure]) => html`<div><dt>${name}</dt><dd>${figure}</dd></div>`)}</dl>
@@ -83,5 +83,5 @@ ${heading("Conversations", transcripts.length, activity.conversations)}
 ${transcripts.length > 0 ? transcripts.map(transcript) : html`<p class="quiet">None.</p>`}
 </main>
 </html>
-`.text;
+`.source;
 }

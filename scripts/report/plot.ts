@@ -1,12 +1,12 @@
 import type { Day } from "../../agent/secretary/activity/activity.ts";
 import { dollars, type Nanos } from "../../agent/secretary/gateway/prices.ts";
-import { html, type Markup } from "./markup.ts";
+import { type Html, html } from "../../web/html.ts";
 
 const AREA = { left: 52, top: 24, width: 700, height: 190 };
 const DATES = 6;
 
 /** A bar for each day, under a line at the cap. The table beside it has the same figures. */
-export function spendPlot(days: Day[], cap: Nanos): Markup {
+export function spendPlot(days: Day[], cap: Nanos): Html {
   const most = Math.max(cap, ...days.map(({ spent }) => spent)) || 1e9;
   const step = AREA.width / days.length;
   const y = (amount: Nanos): number => Math.round(AREA.top + AREA.height * (1 - amount / most));

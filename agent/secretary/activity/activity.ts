@@ -1,5 +1,7 @@
 /** What happened over some days, for the report and the digest. */
+
 import type { Entry } from "../../contract/records.ts";
+import { DAY, dayOf } from "../calendar/clock.ts";
 import type { Nanos } from "../gateway/prices.ts";
 import type { Store } from "../store.ts";
 
@@ -30,18 +32,13 @@ export interface AuditFilter {
   limit: number;
 }
 
-const DAY_MS = 86_400_000;
 const LISTED = 50;
 const TRANSCRIPT_LINES = 60;
 const COLUMNS = "id, at, visitor, nick, conversation, kind, text, tool, outcome, ms";
 
-export function dayOf(time: number): string {
-  return new Date(time).toISOString().slice(0, 10);
-}
-
 /** The UTC days that end with the one that holds `last`. */
 export function activity(store: Store, last: number, length: number): Activity {
-  const names = Array.from({ length }, (_, index) => dayOf(last - (length - 1 - index) * DAY_MS));
+  const names = Array.from({ length }, (_, index) => dayOf(last - (length - 1 - index) * DAY));
   const range = [names[0], names.at(-1)];
   const within = "FROM records WHERE day BETWEEN ? AND ?";
   const heard =
@@ -84,6 +81,6 @@ export function auditTrail(store: Store, { days, who, talk, limit }: AuditFilter
        WHERE day >= ?1 AND (?2 IS NULL OR visitor = ?2 OR nick = ?2 COLLATE NOCASE) AND (?3 OR kind NOT IN ('heard', 'said'))
        ORDER BY number DESC LIMIT ?4`,
     )
-    .all(dayOf(now - (days - 1) * DAY_MS), who ?? null, Number(talk), limit)
+    .all(dayOf(now - (days - 1) * DAY), who ?? null, Number(talk), limit)
     .reverse();
 }

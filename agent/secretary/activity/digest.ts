@@ -1,11 +1,11 @@
 import { clip, printable } from "../../irc/text.ts";
+import { DAY, dayOf } from "../calendar/clock.ts";
 import { dollars, type Nanos } from "../gateway/prices.ts";
 import type { Letter } from "../mail/letter.ts";
 import type { Request } from "../requests/register.ts";
 import type { Store } from "../store.ts";
-import { activity, dayOf } from "./activity.ts";
+import { activity } from "./activity.ts";
 
-const DAY_MS = 86_400_000;
 /** An office that was down still sends the digests that it missed, if they are not too old to matter. */
 const CATCH_UP_DAYS = [3, 2, 1];
 const LISTED = 10;
@@ -19,8 +19,8 @@ function section(heading: string, lines: string[]): string[] {
 /** A letter for each recent UTC day on which something happened. The outbox sends each key once. */
 export function digests(store: Store, requests: Request[], cap: Nanos, now: number): Letter[] {
   return CATCH_UP_DAYS.flatMap((ago): Letter[] => {
-    const day = dayOf(now - ago * DAY_MS);
-    const { days, visitors, conversations, unanswered, withheld, transcripts } = activity(store, now - ago * DAY_MS, 1);
+    const day = dayOf(now - ago * DAY);
+    const { days, visitors, conversations, unanswered, withheld, transcripts } = activity(store, now - ago * DAY, 1);
     const { spent = 0, questions = 0 } = days[0] ?? {};
     const filed = requests.filter(({ createdAt }) => dayOf(createdAt) === day);
     if (spent + questions + filed.length === 0) return [];

@@ -1,5 +1,7 @@
 /** What the office can see of the edge's health, which the edge could not report once it has failed. */
+
 import { connect, type PeerCertificate } from "node:tls";
+import { DAY, dayOf } from "../calendar/clock.ts";
 import type { Raise } from "../owner/alerts.ts";
 
 export interface Endpoint {
@@ -8,7 +10,7 @@ export interface Endpoint {
 }
 
 const AWAY_MS = 5 * 60_000;
-const WARNING_MS = 10 * 86_400_000;
+const WARNING_MS = 10 * DAY;
 const DEADLINE_MS = 20_000;
 
 /** Tells the owner once for each absence. Its times are from a clock that is never set. */
@@ -56,5 +58,5 @@ export async function watchCertificate(endpoint: Endpoint, raise: Raise, now: nu
   // Renewal starts with a third of the lifetime left, however short that is.
   if (end - now > Math.min(WARNING_MS, (end - Date.parse(valid_from)) / 4)) return;
   const details = `The certificate of ${endpoint.host} ends on ${new Date(end).toUTCString()}. Run: doorman status`;
-  raise("certificate_expiring", details, `${endpoint.host} ${new Date(now).toISOString().slice(0, 10)}`);
+  raise("certificate_expiring", details, `${endpoint.host} ${dayOf(now)}`);
 }

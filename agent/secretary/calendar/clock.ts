@@ -4,6 +4,11 @@ export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
+/** The UTC day, as 2027-01-31. */
+export function dayOf(time: number | Date): string {
+  return new Date(time).toISOString().slice(0, 10);
+}
+
 export function midnight(wall: number): number {
   return Math.floor(wall / DAY) * DAY;
 }

@@ -1,4 +1,5 @@
 import type { Refusal } from "../../contract/gateway.ts";
+import { dayOf } from "../calendar/clock.ts";
 import { type Store, transaction, unsyncedTransaction } from "../store.ts";
 import type { Nanos } from "./prices.ts";
 
@@ -63,7 +64,7 @@ export class Ledger {
 
   /** A clock that is set back must not reopen an earlier day's budget. */
   #dayOf(now: Date): string {
-    return this.#value("SELECT max(coalesce(max(day), ''), ?) FROM days", now.toISOString().slice(0, 10));
+    return this.#value("SELECT max(coalesce(max(day), ''), ?) FROM days", dayOf(now));
   }
 
   #charge(day: string, amount: Nanos): void {

@@ -1,6 +1,7 @@
 import { mkdir, readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { ImapFlow as Client } from "imapflow";
+import { DAY } from "../calendar/clock.ts";
 import type { Store } from "../store.ts";
 import { isLoopback, type MailAccess, type Server } from "./account.ts";
 import { digest } from "./letter.ts";
@@ -8,13 +9,12 @@ import { type Reply, readReply } from "./reply.ts";
 
 export type { Reply };
 
-const DAY_MS = 86_400_000;
 const LOOK_BACK_DAYS = 60;
 /** The words come first. What follows them may be megabytes of pictures. */
 const MAX_BYTES = 256_000;
 const MAX_MESSAGES_PER_CHECK = 200;
 
-const daysAgo = (days: number): Date => new Date(Date.now() - days * DAY_MS);
+const daysAgo = (days: number): Date => new Date(Date.now() - days * DAY);
 
 export async function imapClient({ host, port, username, password, tls }: Server): Promise<Client> {
   const { ImapFlow } = await import("imapflow");

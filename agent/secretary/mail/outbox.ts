@@ -1,3 +1,4 @@
+import { DAY, dayOf } from "../calendar/clock.ts";
 import type { Store } from "../store.ts";
 import type { MailAccess } from "./account.ts";
 import { digest, isAddress, type Letter } from "./letter.ts";
@@ -17,9 +18,8 @@ export const DAILY_URGENT_MAILS = 5;
 export const MAX_WAITING = { urgent: 20, owner: 500, visitor: 500 };
 const MAX_LETTER_CHARACTERS = 100_000;
 const LONGEST_PAUSE_MS = 15 * 60_000;
-const DAY_MS = 86_400_000;
 
-const today = (): string => new Date().toISOString().slice(0, 10);
+const today = (): string => dayOf(Date.now());
 const pauseAfter = (failures: number): number => Math.min(1000 * 2 ** (failures - 1), LONGEST_PAUSE_MS);
 
 /** Keeps each letter until a server has taken it. A crash at that moment sends it again, under the same Message-ID. */
@@ -108,7 +108,7 @@ export class Outbox {
     this.#sending = true;
     try {
       const next = this.#next();
-      const untilTomorrow = DAY_MS - (Date.now() % DAY_MS);
+      const untilTomorrow = DAY - (Date.now() % DAY);
       pause = Math.min(untilTomorrow, (next?.due_ms ?? Infinity) - Date.now());
       if (next && pause <= 0) await this.#deliver(next);
       else this.#failuresInARow = 0;

@@ -1,4 +1,5 @@
 import { explain, log } from "../../contract/log.ts";
+import { dayOf } from "../calendar/clock.ts";
 import type { Outbox } from "../mail/outbox.ts";
 import type { Store } from "../store.ts";
 
@@ -23,7 +24,7 @@ export type Raise = (alert: keyof typeof PHRASES, details: string, occasion?: st
 
 export function alerting(store: Store, report: (line: string) => void, outbox: () => Outbox | undefined): Raise {
   return (alert, details, occasion) => {
-    const day = new Date().toISOString().slice(0, 10);
+    const day = dayOf(Date.now());
     const key = `${alert} ${occasion ?? day}`;
     try {
       if (!store.prepare("INSERT OR IGNORE INTO alerts VALUES (?, ?)").run(key, day).changes) return;

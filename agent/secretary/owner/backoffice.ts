@@ -4,6 +4,7 @@ import { BACKOFFICE } from "../../contract/chat.ts";
 import { entryLine } from "../../contract/records.ts";
 import type { Link } from "../../irc/link.ts";
 import { wrap } from "../../irc/text.ts";
+import { DAY, dayOf } from "../calendar/clock.ts";
 import type { Ledger } from "../gateway/ledger.ts";
 import { dollars } from "../gateway/prices.ts";
 import type { Records } from "../records/records.ts";
@@ -34,7 +35,7 @@ export function backofficeCommands({ link, ownerAccount, ledger, records, regist
     ],
     replay(argument) {
       const count = Math.min(/^\d+$/.test(argument) ? Number(argument) : REPLAYED.usually, REPLAYED.most);
-      const since = new Date(Date.now() - REPLAYED.days * 86_400_000).toISOString().slice(0, 10);
+      const since = dayOf(Date.now() - REPLAYED.days * DAY);
       const lines = records
         .recentlyDone(since, count)
         .map((entry) => `[${entry.at.slice(5, 16).replace("T", " ")}] ${entryLine(entry)}`);

@@ -8,6 +8,7 @@ import {
   MAX_ENTRY_CHARACTERS,
   TALK_KINDS,
 } from "../../contract/records.ts";
+import { dayOf } from "../calendar/clock.ts";
 import { type Store, transaction } from "../store.ts";
 
 export const name = z.string().check(z.maxLength(64));
@@ -48,7 +49,7 @@ export class Records {
   /** Gives how many were new, and how many were past the day's allowance and so are dropped. */
   add(entries: Entry[], now: Date): { stored: number; dropped: number } {
     // By our own clock, because the edge could date a row so that it never expires.
-    const day = now.toISOString().slice(0, 10);
+    const day = dayOf(now);
     const used = this.#store.prepare("SELECT total(bytes) AS bytes FROM record_bytes WHERE day = ? AND share = ?");
     const use = this.#store.prepare(
       "INSERT INTO record_bytes VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET bytes = bytes + excluded.bytes",

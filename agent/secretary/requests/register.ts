@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { DAY } from "../calendar/clock.ts";
 import type { Span } from "../calendar/span.ts";
 import type { Store } from "../store.ts";
 
@@ -20,7 +21,6 @@ export interface Request {
 
 export type Booking = Request & { call: NonNullable<Request["call"]> };
 
-const DAY_MS = 86_400_000;
 const MOST = { holds: { visitor: 2, all: 20 }, messagesADay: { visitor: 3, all: 40 } };
 
 /** The table of requests. */
@@ -41,7 +41,7 @@ export class Register {
 
   /** A reply may also come too late, and the owner should then hear that it did nothing. */
   awaitsReplies(now: number): boolean {
-    return this.#where("state = 'held' OR held_until_ms > ?", now - 3 * DAY_MS).length > 0;
+    return this.#where("state = 'held' OR held_until_ms > ?", now - 3 * DAY).length > 0;
   }
 
   find(column: "id" | "request_id" | "token", value: string | number): Request | undefined {
@@ -50,7 +50,7 @@ export class Register {
 
   /** The calls that take up time, and count toward their day's limit. */
   calls(now: number): Span[] {
-    const calls = this.#where("state IN ('held', 'approved') AND end_ms > ?", now - 2 * DAY_MS) as Booking[];
+    const calls = this.#where("state IN ('held', 'approved') AND end_ms > ?", now - 2 * DAY) as Booking[];
     return calls.map(({ call }) => call.slot);
   }
 
@@ -60,7 +60,7 @@ export class Register {
     { visitor, email }: Pick<Request, "visitor" | "email">,
     now: number,
   ): "visitor_has_too_many" | "too_many" | undefined {
-    const open = kind === "booking" ? this.held() : this.#where("state = 'message' AND created_ms > ?", now - DAY_MS);
+    const open = kind === "booking" ? this.held() : this.#where("state = 'message' AND created_ms > ?", now - DAY);
     const most = kind === "booking" ? MOST.holds : MOST.messagesADay;
     const theirs = open.filter(
       (other) => other.visitor === visitor || other.email.toLowerCase() === email.toLowerCase(),

@@ -1,8 +1,9 @@
 /** Reads the tailnet's policy afresh, with none of the code that wrote it. */
-import { BlockList, isIP } from "node:net";
+
 import { isDeepStrictEqual } from "node:util";
 import { type ParseError, parse } from "jsonc-parser";
 import { z } from "zod";
+import { isWideRange } from "../../tailnet/ranges.ts";
 import { type Rule, Unreadable } from "../rule.ts";
 
 /** Tailscale reads keys in any case. */
@@ -29,17 +30,6 @@ function readPolicy(text: string): Policy {
   const { data } = Policy.safeParse(parse(text, errors, { allowTrailingComma: true }));
   if (!data || errors.length > 0) throw new Unreadable("the tailnet's policy is not a policy in HuJSON");
   return data;
-}
-
-/** The edge's address is not known in advance, so a range of more than 256 tailnet addresses is taken to hold it. */
-function isWideRange(source: string): boolean {
-  const [network = "", bits] = source.split("/");
-  if (!bits || !isIP(network)) return false;
-  const [family, tailnet, tailnetBits, narrow] =
-    isIP(network) === 4 ? (["ipv4", "100.64.0.0", 10, 24] as const) : (["ipv6", "fd7a:115c:a1e0::", 48, 120] as const);
-  const range = new BlockList();
-  range.addSubnet(network, Math.min(Number(bits), tailnetBits), family);
-  return Number(bits) < narrow && range.check(tailnet, family);
 }
 
 function includesEdge(sources: string[], edge: string, { hosts, ipsets }: Policy): boolean {
