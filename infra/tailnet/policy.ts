@@ -6,7 +6,7 @@ import { Mistakes } from "../../agent/profile/mistakes.ts";
 import type { Role } from "../keys.ts";
 import { PORTS } from "../ports.ts";
 import type { Settings } from "../settings.ts";
-import { isWideRange } from "./ranges.ts";
+import { coversEdge } from "./sources.ts";
 
 const MEMBERS = "autogroup:member";
 
@@ -59,13 +59,9 @@ function ensureEntry(policy: string, section: string, entry: object): string {
   return ensure(policy, section, "[]", JSON.stringify(entry), ({ children = [] }) => children.some(same));
 }
 
-/** Follows the names that the policy defines under `hosts` and `ipsets`. */
-function coversEdge(source: string, edge: string, root: Node, followed: string[] = []): boolean {
-  const name = source.replace(/^(add +)?(host:)?/, "");
-  if (["*", "autogroup:tagged", "autogroup:danger-all", edge].includes(name) || isWideRange(name)) return true;
-  const meaning = member(member(root, "hosts"), name) ?? member(member(root, "ipsets"), name);
-  if (!meaning || followed.includes(name)) return false;
-  return (meaning.children ?? [meaning]).some(({ value }) => coversEdge(value, edge, root, [...followed, name]));
+function definitionsIn(root: Node): Record<string, string | string[]> {
+  const sections = [member(root, "hosts"), member(root, "ipsets")];
+  return Object.assign({}, ...sections.map((section) => section && getNodeValue(section)));
 }
 
 /** Rules only ever add access, so one whose source covers the edge would let it in wherever that rule leads. */
@@ -81,7 +77,7 @@ function closeToEdge(policy: string, name: string, mayNarrow: boolean): string {
     .flatMap((section) => section?.children ?? [])
     .filter((rule) => !isOurs(rule, name, "grants"))
     .flatMap((rule) => (member(rule, "src") ?? member(rule, "users"))?.children ?? [])
-    .filter(({ value }) => coversEdge(value, tagOf(name, "edge"), root));
+    .filter(({ value }) => coversEdge([value], tagOf(name, "edge"), definitionsIn(root)));
   const obstacles = sources
     .filter(({ value }) => !(mayNarrow && value === "*"))
     .map(({ offset, value }) => {

@@ -1,9 +1,9 @@
-/** Reads the tailnet's policy afresh, with none of the code that wrote it. */
+/** Reads the tailnet's policy afresh. With the code that wrote it, it shares only what a source means. */
 
 import { isDeepStrictEqual } from "node:util";
 import { type ParseError, parse } from "jsonc-parser";
 import { z } from "zod";
-import { isWideRange } from "../../tailnet/ranges.ts";
+import { coversEdge } from "../../tailnet/sources.ts";
 import { type Rule, Unreadable } from "../rule.ts";
 
 /** Tailscale reads keys in any case. */
@@ -32,18 +32,6 @@ function readPolicy(text: string): Policy {
   return data;
 }
 
-function includesEdge(sources: string[], edge: string, { hosts, ipsets }: Policy): boolean {
-  const meanings = new Map<string, string | string[]>([...Object.entries(hosts), ...Object.entries(ipsets)]);
-  // A set's loop also visits what is added on the way, and each name only once.
-  const all = new Set(sources);
-  for (const source of all) {
-    for (const meaning of [meanings.get(source) ?? []].flat()) all.add(meaning.replace(/^(add +)?(host:)?/, ""));
-  }
-  return [...all].some(
-    (name) => ["*", "autogroup:tagged", "autogroup:danger-all", edge].includes(name) || isWideRange(name),
-  );
-}
-
 export const edgeGrant: Rule = {
   name: "edge-reaches-only-the-secretary",
   description: "On the tailnet, the edge may reach TCP 8787 on the office and nothing else.",
@@ -52,11 +40,12 @@ export const edgeGrant: Rule = {
       const policy = readPolicy(props.acl);
       if (!policy.acls && !policy.grants) return ["The tailnet's policy has no rules, which allows everything."];
       const edge = `tag:${settings.name}-edge`;
-      const ownMachine = "officeTailnetAddress" in settings ? settings.officeTailnetAddress : undefined;
-      const allowed = { src: [edge], dst: [ownMachine ?? `tag:${settings.name}-office`], ip: ["tcp:8787"] };
+      const office = settings.officeTailnetAddress ?? `tag:${settings.name}-office`;
+      const allowed = { src: [edge], dst: [office], ip: ["tcp:8787"] };
+      const definitions = { ...policy.hosts, ...policy.ipsets };
       return (["acls", "grants"] as const).flatMap((section) =>
         (policy[section] ?? []).flatMap((entry, index) =>
-          includesEdge(entry.src ?? entry.users ?? [], edge, policy) && !isDeepStrictEqual(entry, allowed)
+          coversEdge(entry.src ?? entry.users ?? [], edge, definitions) && !isDeepStrictEqual(entry, allowed)
             ? [`Entry ${index + 1} under "${section}" lets the edge reach more than the secretary's port.`]
             : [],
         ),
