@@ -11,9 +11,13 @@ export function selector({ name }: Settings, role: Role): string {
   return `doorman=${name},doorman-role=${role}`;
 }
 
-/** The settings that SSH access to the edge rests on, as labels by which a change can be noticed in time. */
-export function accessLabels({ sshPort, edgeGeneration }: Settings, keys: Keys): Record<string, string> {
-  return { rootSecret: keys.fingerprint, sshPort: String(sshPort), edgeGeneration: String(edgeGeneration) };
+/** The settings that SSH access to a server rests on, as labels by which a change can be noticed in time. */
+export function accessLabels({ sshPort, edgeGeneration }: Settings, keys: Keys, role: Role): Record<string, string> {
+  return {
+    rootSecret: keys.fingerprint,
+    sshPort: String(sshPort),
+    ...(role === "edge" && { edgeGeneration: String(edgeGeneration) }),
+  };
 }
 
 /** Where the office is, as a label. A machine of the owner's is known by its host key, since its address may change. */

@@ -16,8 +16,8 @@ const SETTINGS = {
 };
 const keys = deriveKeys("a", 1);
 const ours = (name, labels = {}) => ({ name, labels: { doorman: "d", ...labels }, location: "fsn1" });
-const edge = { ...ours("d-edge", accessLabels(SETTINGS, keys)), serverType: "cx23", primaryDiskSize: 40 };
-const office = { ...ours("d-office", { rootSecret: keys.fingerprint }), serverType: "cx33", primaryDiskSize: 80 };
+const edge = { ...ours("d-edge", accessLabels(SETTINGS, keys, "edge")), serverType: "cx23", primaryDiskSize: 40 };
+const office = { ...ours("d-office", accessLabels(SETTINGS, keys, "office")), serverType: "cx33", primaryDiskSize: 80 };
 const EMPTY = { servers: [], primaryIps: [], firewalls: [], serverTypes: new Hetzner(undefined).serverTypes };
 const DEPLOYED = {
   ...EMPTY,
@@ -74,6 +74,11 @@ const REFUSED = {
     { ...DEPLOYED, servers: [office] },
     { rootSecret: "b" },
     /not the one that d-office/,
+  ],
+  "another SSH port, with only the office left": [
+    { ...DEPLOYED, servers: [office] },
+    { sshPort: 2200 },
+    /sshPort cannot change while d-office exists. Set it back to 2222/,
   ],
   "another generation": [DEPLOYED, { edgeGeneration: 2 }, /back to 1, or run `doorman rebuild-edge`/],
   "moving the office": [DEPLOYED, OWN, /office cannot move.*pulumi destroy/],

@@ -53,7 +53,7 @@ function changedAccess(settings: Settings, keys: Keys, { servers }: Inventory): 
   const witness = edge ?? ours(servers, settings, "office");
   if (!witness) return [];
   const { name, labels: had = {} } = witness;
-  const changed = Object.entries(accessLabels(settings, keys)).filter(
+  const changed = Object.entries(accessLabels(settings, keys, edge ? "edge" : "office")).filter(
     ([setting, value]) => setting in had && had[setting] !== value,
   );
   return changed.map(([setting]) => {

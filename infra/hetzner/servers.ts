@@ -55,6 +55,7 @@ function createServer(
     role + generation,
     {
       name,
+      labels: { ...labels(settings, role), ...accessLabels(settings, keys, role) },
       serverType: settings[`${role}Type`],
       location: settings.location,
       image: "debian-13",
@@ -69,7 +70,7 @@ function createServer(
 }
 
 export function createEdge(plan: Plan, found: Found, clouds: Clouds): Machine {
-  const { settings, keys } = plan;
+  const { settings } = plan;
   const address = (type: "ipv4" | "ipv6"): pulumi.Output<number> => {
     const name = `${settings.name}-${type}`;
     const args = { name, type, location: settings.location, labels: labels(settings, "edge") };
@@ -77,7 +78,6 @@ export function createEdge(plan: Plan, found: Found, clouds: Clouds): Machine {
     return new hcloud.PrimaryIp(type, { ...args, autoDelete: false, deleteProtection: true }, options).id.apply(Number);
   };
   const args = {
-    labels: { ...labels(settings, "edge"), ...accessLabels(settings, keys) },
     publicNets: [{ ipv4Enabled: true, ipv4: address("ipv4"), ipv6Enabled: true, ipv6: address("ipv6") }],
   };
   const dependsOn = createBaseFirewall(settings, found, clouds);
@@ -86,7 +86,6 @@ export function createEdge(plan: Plan, found: Found, clouds: Clouds): Machine {
 
 /** Its addresses are automatic, and go when it does. */
 export function createOffice(plan: Plan, found: Found, clouds: Clouds): Machine {
-  const args = { labels: { ...labels(plan.settings, "office"), rootSecret: plan.keys.fingerprint } };
   const dependsOn = createOfficeFirewall(plan.settings, found, clouds);
-  return createServer("office", plan, found, args, { dependsOn }, clouds);
+  return createServer("office", plan, found, {}, { dependsOn }, clouds);
 }
