@@ -33,9 +33,10 @@ const WHOLE_NUMBER_OR_ADDRESS = /^[\d.]+(\/\d+)?$/;
 const YEARS = /^(19|20)\d\d ?[-–] ?(19|20)\d\d$/;
 const RANGE_OR_LIST = /^(?!\d{3}-\d{4}$)\d+([-–]\d+|(\/\d+)+)$/;
 
-export function isOwnersLink(link: string, { text }: Evidence): boolean {
-  const bare = link.toLowerCase().replace(/^(https?:\/\/)?(www\.)?|^(mailto|tel):|\/$/g, "");
-  return holds(text.owner.toLowerCase().replaceAll("www.", ""), bare, /[\w.+@-]$/, /^([\w@]|[./-]\w)/);
+export function isOwnersLink(link: string, evidence: Evidence): boolean {
+  if (/^tel:[\d+(.-]+$/i.test(link)) return isOwnersPhone(link, evidence);
+  const bare = link.toLowerCase().replace(/^mailto:(?=.+@)|^(https?:\/\/)?(www\.)?|\/$/g, "");
+  return holds(evidence.text.owner.toLowerCase().replaceAll("www.", ""), bare, /[\w.+@-]$/, /^([\w@]|[./-]\w)/);
 }
 
 function isOwnersPhone(phone: string, { text }: Evidence): boolean {
