@@ -12,6 +12,7 @@ const EXCERPTS = 3;
 const NOTE_CHARACTERS = 380;
 const OFFER = "I can tell you about languages, tests, CI, projects and how to get in touch, or book a call.";
 
+const WORD = /[\p{L}\p{M}\p{N}_]+/gu;
 const GREETS = /^\W*(hi|hello|hey|good \w+|help|ok|okay|what can you do)( there)?\W*$/i;
 const TAKES_LEAVE = /^\W*((ok|okay|great|perfect|cool)\W+)?(thanks|thank you|cheers|bye|goodbye)( \w+){0,2}\W*$/i;
 const ABOUT_ITSELF = /^\W*((who|what) are you|(are you|is this) (an? )?(real )?(ai|bot|human|person|real))\W*$/i;
@@ -88,11 +89,9 @@ function quote(paragraph: string): string {
 }
 
 async function pointers(question: string, { profile, mirrors }: Knowledge, evidence: Evidence): Promise<string[]> {
-  const subject = mentioned(
-    question,
-    profile.name.split(" ").map((name) => ({ name })),
-  );
-  const words = subject.reduce((rest, { name }) => rest.replaceAll(name, ""), question);
+  // The owner's name would match every note. Only its own spelling goes, since "mark" and "will" are also words.
+  const names = new Set(profile.name.match(WORD));
+  const words = question.replace(WORD, (word) => (names.has(word) ? "" : word));
   const notes = bestMatches(words, noteParagraphs(profile)).slice(0, 1);
   const excerpts = await findExcerpts(words, mirrorsFor(question, mirrors), EXCERPTS);
   if (notes.length + excerpts.length === 0) return [`I can't answer that. ${OFFER}`];
