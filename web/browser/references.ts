@@ -6,7 +6,6 @@ export type Cites = Record<string, string>;
 export type FetchLines = (reference: string) => Promise<string | undefined>;
 
 const ADDRESS = /(https?:\/\/[^\s<>"]*[^\s<>".,;:!?)']|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,})/i;
-const WORD = /([^\s([`"'*:]+:\d+(?:-\d+)?)/;
 
 function anchor(href: string, text: string): HTMLAnchorElement {
   return make("a", { href, target: "_blank", rel: "noopener nofollow" }, text);
@@ -55,18 +54,23 @@ function referenceLink(reference: string, permalink: string, fetchLines: FetchLi
   return link;
 }
 
+/** Text and references by turns. The doorman has said which they are, so nothing here need know what ends a path. */
+function splitAtReferences(text: string, cites: Cites): string[] {
+  const references = Object.keys(cites).map((reference) => reference.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return references.length > 0 ? text.split(new RegExp(`(?<![\\w/.-])(${references.join("|")})(?!-?\\d)`)) : [text];
+}
+
+function withLinks(text: string): (Node | string)[] {
+  return text
+    .split(ADDRESS)
+    .map((part, index) => (index % 2 ? anchor(isWeb(part) ? part : `mailto:${part}`, part) : part));
+}
+
 /** Only http(s) and mail addresses become links. A permalink is folded into its reference. */
 export function richText(text: string, cites: Cites = {}, fetchLines?: FetchLines): (Node | string)[] {
   const permalinks = Object.values(cites).filter(Boolean);
   const words = text.split(" ").filter((word) => !permalinks.includes(word));
-  return words
-    .join(" ")
-    .split(ADDRESS)
-    .flatMap((part, index) => {
-      if (index % 2) return [anchor(isWeb(part) ? part : `mailto:${part}`, part)];
-      return part
-        .split(WORD)
-        .map((word) => (Object.hasOwn(cites, word) ? referenceLink(word, `${cites[word]}`, fetchLines) : word));
-    })
+  return splitAtReferences(words.join(" "), cites)
+    .flatMap((part, index) => (index % 2 ? [referenceLink(part, `${cites[part]}`, fetchLines)] : withLinks(part)))
     .filter(Boolean);
 }
