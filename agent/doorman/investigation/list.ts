@@ -1,4 +1,5 @@
-import { define, entriesAt, locate, MAX_OUTPUT_BYTES, numberArgument, type ReadOnlyTool, Refused } from "./tool.ts";
+import { entriesAt } from "../repositories/git.ts";
+import { define, locate, MAX_OUTPUT_BYTES, numberArgument, type ReadOnlyTool, Refused } from "./tool.ts";
 
 const MAX_ENTRIES = 80;
 const FOLDER_MODE = "040000";
@@ -12,7 +13,7 @@ export const list: ReadOnlyTool = {
   ),
 
   async run(input, { turn, knowledge, evidence }) {
-    const { mirror, path } = locate(input, knowledge.mirrors);
+    const { mirror, path } = await locate(input, knowledge.mirrors);
     const from = numberArgument(input, "from") ?? 1;
     const entries = await entriesAt(mirror, path && `${path}/`);
     if (entries.length === 0) throw new Refused("There is no such folder. List the one above it.");

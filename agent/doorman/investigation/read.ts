@@ -1,17 +1,8 @@
-import { readFiles } from "../repositories/git.ts";
+import { MAX_FILE_BYTES } from "../repositories/authored.ts";
+import { entriesAt, readFiles } from "../repositories/git.ts";
 import { linesOf } from "../repositories/place.ts";
-import {
-  define,
-  entriesAt,
-  locate,
-  MAX_OUTPUT_BYTES,
-  numberArgument,
-  type ReadOnlyTool,
-  Refused,
-  showLines,
-} from "./tool.ts";
+import { define, locate, MAX_OUTPUT_BYTES, numberArgument, type ReadOnlyTool, Refused, showLines } from "./tool.ts";
 
-const MAX_FILE_BYTES = 1_000_000;
 const MAX_LINES = 120;
 
 export const read: ReadOnlyTool = {
@@ -23,7 +14,7 @@ export const read: ReadOnlyTool = {
   ),
 
   async run(input, { turn, knowledge, evidence }) {
-    const { mirror, path } = locate(input, knowledge.mirrors);
+    const { mirror, path } = await locate(input, knowledge.mirrors);
     const startLine = numberArgument(input, "start_line") ?? 1;
     const wantedEnd = numberArgument(input, "end_line") ?? Infinity;
     const file = (await entriesAt(mirror, path)).find((entry) => entry.path === path);

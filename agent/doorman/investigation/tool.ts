@@ -3,7 +3,7 @@ import { clip } from "../../irc/text.ts";
 import type { Work } from "../answers/answer.ts";
 import type { Evidence } from "../answers/evidence.ts";
 import type { Mirror } from "../repositories/catalog.ts";
-import { git } from "../repositories/git.ts";
+import { entriesAt } from "../repositories/git.ts";
 
 /** Reads from the mirrors and does nothing else. Its output is bounded, and says how to get the rest. */
 export interface ReadOnlyTool {
@@ -13,13 +13,6 @@ export interface ReadOnlyTool {
 
 /** A call that the model can put right. The message is for the model. */
 export class Refused extends Error {}
-
-export interface TreeEntry {
-  mode: string;
-  id: string;
-  size: number;
-  path: string;
-}
 
 export const MAX_OUTPUT_BYTES = 5000;
 const MAX_LINE_CHARACTERS = 200;
@@ -48,35 +41,20 @@ export function mirrorNamed(name: string | undefined, mirrors: Mirror[]): Mirror
 }
 
 /** Takes a path as a reference writes it, or as the repository has it. It is only ever looked up in a git tree. */
-export function locate(input: unknown, mirrors: Mirror[]): { mirror: Mirror; path: string } {
+export async function locate(input: unknown, mirrors: Mirror[]): Promise<{ mirror: Mirror; path: string }> {
   const written = textArgument(input, "path") ?? "";
   const decoded = written.replace(/(%[\da-f]{2})+/gi, (bytes) =>
     Buffer.from(bytes.replaceAll("%", ""), "hex").toString(),
   );
   const parts = decoded.split("/").filter((part) => part !== "" && part !== ".");
   if (parts.includes("..") || /^\/.|\0/.test(decoded)) throw new Refused("A path must lie inside its repository.");
-  const several = mirrors.length > 1;
-  const mirror = mirrorNamed(textArgument(input, "repository") ?? (several ? parts[0] : undefined), mirrors);
-  return { mirror, path: parts.slice(several && parts[0] === mirror.name ? 1 : 0).join("/") };
-}
-
-/** The entry at a path, or with a closing slash, the entries in that folder. */
-export async function entriesAt({ gitDir, commit }: Mirror, path: string): Promise<TreeEntry[]> {
-  const listing = await git([
-    "--literal-pathspecs",
-    "--git-dir",
-    gitDir,
-    "ls-tree",
-    "-l",
-    "-z",
-    commit,
-    "--",
-    path || ".",
-  ]);
-  return listing.split("\0").flatMap((entry) => {
-    const [, mode, id, size, path] = /^(\d+) \w+ (\w+) +(\S+)\t(.+)$/s.exec(entry) ?? [];
-    return mode && id && path ? [{ mode, id, size: Number(size), path }] : [];
-  });
+  const [several, repository] = [mirrors.length > 1, textArgument(input, "repository")];
+  const mirror = mirrorNamed(repository ?? (several ? parts[0] : undefined), mirrors);
+  const startsWithName = several && (!repository || parts[0] === mirror.name);
+  const afterName = parts.slice(1).join("/");
+  // A package's folder often has its repository's name, as in requests/api.py.
+  const isReference = startsWithName && (afterName === "" || (await entriesAt(mirror, afterName)).length > 0);
+  return { mirror, path: isReference ? afterName : parts.join("/") };
 }
 
 /** As many of the lines as fit, numbered, under their reference. Only those are recorded as shown. */

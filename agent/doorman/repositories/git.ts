@@ -7,6 +7,11 @@ export interface TreeFile {
   id: string;
 }
 
+/** A file, a folder, a symbolic link or a submodule. */
+interface TreeEntry extends TreeFile {
+  mode: string;
+}
+
 /** A repository as of one commit. There is never a checkout, so no link, filter or hook in it can act. */
 export interface Snapshot {
   gitDir: string;
@@ -93,17 +98,27 @@ export async function headOf(folder: string, revision = "HEAD"): Promise<Snapsho
   return { gitDir, commit };
 }
 
-/** Regular files only: no symbolic links and no submodules. */
-export async function listFiles({ gitDir, commit }: Snapshot): Promise<TreeFile[]> {
-  const listing = await git(["--git-dir", gitDir, "ls-tree", "-r", "-l", "-z", "--full-tree", commit]);
+function entriesIn(listing: string): TreeEntry[] {
   return listing.split("\0").flatMap((entry) => {
-    const [, id, size, path] = /^100\d+ blob (\w+) +(\d+)\t(.+)$/s.exec(entry) ?? [];
-    return id && path ? [{ path, size: Number(size), id }] : [];
+    const [, mode, id, size, path] = /^(\d+) \w+ (\w+) +(\S+)\t(.+)$/s.exec(entry) ?? [];
+    return mode && id && path ? [{ mode, path, size: Number(size), id }] : [];
   });
 }
 
+/** Regular files only: no symbolic links and no submodules. */
+export async function listFiles({ gitDir, commit }: Snapshot): Promise<TreeFile[]> {
+  const listing = await git(["--git-dir", gitDir, "ls-tree", "-r", "-l", "-z", "--full-tree", commit]);
+  return entriesIn(listing).flatMap(({ mode, path, size, id }) => (mode.startsWith("100") ? [{ path, size, id }] : []));
+}
+
+/** The entry at a path, or with a closing slash, the entries in that folder. */
+export async function entriesAt({ gitDir, commit }: Snapshot, path: string): Promise<TreeEntry[]> {
+  const list = ["ls-tree", "-l", "-z", commit, "--", path || "."];
+  return entriesIn(await git(["--literal-pathspecs", "--git-dir", gitDir, ...list]));
+}
+
 /** Streams the text of files through one git process, and passes over binary ones. */
-export async function* readFiles(gitDir: string, files: TreeFile[]): AsyncGenerator<[TreeFile, string]> {
+export async function* readFiles<T extends TreeFile>(gitDir: string, files: T[]): AsyncGenerator<[T, string]> {
   if (files.length === 0) return;
   const ids = files.map(({ id }) => `${id}\n`).join("");
   const child = start(["--git-dir", gitDir, "cat-file", "--batch=%(objectsize)", "--buffer"], ids);

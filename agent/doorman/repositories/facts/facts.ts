@@ -46,9 +46,9 @@ async function survey(gitDir: string, files: OwnFile[]): Promise<Survey> {
   const configuration = new Set(files.filter(({ path }) => isConfiguration(path)));
   const wanted = files.filter((file) => mayBeSource(file.path) || configuration.has(file));
   for await (const [file, text] of readFiles(gitDir, wanted)) {
-    const { path, size, marks } = file as OwnFile;
+    const { path, size, marks } = file;
     const language = identify(path, text);
-    if (configuration.has(file as OwnFile) || language === "Shell") found.texts.set(path, text);
+    if (configuration.has(file) || language === "Shell") found.texts.set(path, text);
     if (!language || (marks.documentation ?? MANUAL_PAGE.test(path))) continue;
     if (marks.generated ?? looksGenerated(path, text)) {
       found.generated.add(path);
