@@ -9,7 +9,7 @@ import { readJson, readText, readYaml, refusal, type SourceFile } from "./source
 import { suggestionFor } from "./suggestion.ts";
 import { visible } from "./values.ts";
 
-/** The profile goes into every prompt, so its size sets the price of an answer. */
+/** The profile is matched against every question, and only a few paragraphs of it fit in a briefing. */
 const MAX_PROFILE_BYTES = 24_000;
 
 export interface Owner {

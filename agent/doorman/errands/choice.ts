@@ -3,7 +3,7 @@ import type { Slot } from "../../contract/hand-off.ts";
 import { timesIn } from "../../contract/times.ts";
 import { isQuestion } from "../answers/intents.ts";
 
-export interface Pick {
+export interface Choice {
   /** From 1. It may be one that was not offered. */
   number: number;
   rest: string;
@@ -33,7 +33,7 @@ const ABOUT_WORK =
 const WORDS_IN_CHOICE = 6;
 const DOUBT = /\b(not|no|cannot|except|after|before|until|or|next|in)\b|n['’]t\b/i;
 
-function byNumber(text: string, offered: number): Pick | undefined {
+function byNumber(text: string, offered: number): Choice | undefined {
   const [whole, choice = "", after = ""] = PICK.exec(text) ?? [];
   if (whole === undefined) return undefined;
   const rest = text.slice(whole.length);
@@ -46,7 +46,7 @@ function byNumber(text: string, offered: number): Pick | undefined {
 }
 
 /** "Tuesday at 2pm", if just one of the slots is then. A label starts with its weekday, and gives its start first. */
-function byTime(text: string, slots: Slot[]): Pick | undefined {
+function byTime(text: string, slots: Slot[]): Choice | undefined {
   const [day = "", [time]] = [WEEKDAY.exec(text)?.[1]?.toLowerCase(), timesIn(text)];
   const whole = slots.findIndex(({ label }) => text.includes(label));
   if (whole >= 0) return { number: whole + 1, rest: "" };
@@ -56,7 +56,7 @@ function byTime(text: string, slots: Slot[]): Pick | undefined {
   return slots.filter(matches).length === 1 ? { number: slots.findIndex(matches) + 1, rest: "" } : undefined;
 }
 
-export function pickIn(text: string, slots: Slot[]): Pick | undefined {
+export function pickIn(text: string, slots: Slot[]): Choice | undefined {
   return byNumber(text, slots.length) ?? (text.includes("@") ? undefined : byTime(text, slots));
 }
 

@@ -15,9 +15,9 @@ import { startAudit } from "../answers/audit.ts";
 import { isQuestion, wantsCall, wantsToLeaveMessage } from "../answers/intents.ts";
 import { contactStatement } from "../answers/statements.ts";
 import type { Turn } from "../answers/turn.ts";
-import { isWish, type Pick, pickIn, wantsOtherTimes } from "./choice.ts";
+import { type Choice, isWish, pickIn, wantsOtherTimes } from "./choice.ts";
 import { detailsIn, emailIn } from "./details.ts";
-import { chooseAmong, excuse, heldLines, offerOpening } from "./wording.ts";
+import { chooseAmong, excuse, heldLines, type Offer, offerOpening } from "./wording.ts";
 
 /** How far a visitor has got. */
 export interface Errand {
@@ -105,7 +105,7 @@ export class Errands {
     return true;
   }
 
-  async #choose(errand: Errand, { number, rest }: Pick, turn: Turn): Promise<void> {
+  async #choose(errand: Errand, { number, rest }: Choice, turn: Turn): Promise<void> {
     const slots = errand.offer?.slots ?? [];
     const slot = slots[number - 1];
     if (!slot) return turn.say(chooseAmong(slots));
@@ -124,7 +124,7 @@ export class Errands {
     else this.#giveUp(outcome, turn);
   }
 
-  #offer(errand: Errand, outcome: Extract<Outcome, { type: "slots" | "taken" }>, turn: Turn): void {
+  #offer(errand: Errand, outcome: Offer, turn: Turn): void {
     const { slots, zone } = outcome;
     Object.assign(errand, { offer: { slots, zone }, slot: undefined });
     turn.say(offerOpening(outcome, this.#profile.name));

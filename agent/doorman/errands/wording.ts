@@ -1,7 +1,7 @@
 /** What the visitor is told of each outcome. It promises only what will happen, and never mentions the secretary. */
 import type { Outcome, Slot } from "../../contract/hand-off.ts";
 
-type Offer = Extract<Outcome, { type: "slots" | "taken" }>;
+export type Offer = Extract<Outcome, { type: "slots" | "taken" }>;
 
 export function offerOpening({ type, slots, fitsWish, calendarRead }: Offer, owner: string): string {
   if (slots.length === 0)

@@ -24,6 +24,7 @@ import { greetInBrowser, greetOnIrc } from "./greeting.ts";
 import { Lobby } from "./lobby.ts";
 import { Batches } from "./multiline.ts";
 import type { Owner } from "./owner.ts";
+import type { Visitor } from "./visitor.ts";
 import type { Visitors } from "./visitors.ts";
 
 const MAX_ANSWERS_AT_ONCE = 250;
@@ -106,12 +107,12 @@ export class Desk {
       const question = { text, useModel: !(NO_MODEL_TAG in line.tags) };
       visitor.zone = Zone.safeParse(line.tags[ZONE_TAG]).data ?? visitor.zone;
       if (this.#parts.owner.relay(visitor, text)) visitor.showTyping(inLobby, "done");
-      else if (inLobby && isPersonal(text)) this.#moveToPrivate(visitor.inLobby, question);
+      else if (inLobby && isPersonal(text)) this.#moveToPrivate(visitor, question);
       else this.#ask(inLobby ? visitor.inLobby : visitor.inPrivate, question);
     }
   }
 
-  #moveToPrivate({ visitor }: Conversation, question: Question): void {
+  #moveToPrivate(visitor: Visitor, question: Question): void {
     visitor.say(true, IN_PRIVATE);
     this.#ask(visitor.inPrivate, question);
   }
@@ -154,7 +155,7 @@ export class Desk {
       },
       showWork: (status) => visitor.showWork(inLobby, status),
       isAbandoned: () => visitor.presence === "gone" || this.#parts.owner.holds(visitor),
-      moveToPrivate: () => this.#moveToPrivate(conversation, question),
+      moveToPrivate: () => this.#moveToPrivate(visitor, question),
     };
   }
 }

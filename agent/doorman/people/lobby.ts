@@ -49,7 +49,8 @@ export class Lobby {
   }
 
   /** What a line asks the doorman, or undefined if it is meant for somebody else. */
-  questionIn(nick: string, text: string, knowledge: () => Knowledge, now: number = Date.now()): string | undefined {
+  questionIn(nick: string, text: string, knowledge: () => Knowledge): string | undefined {
+    const now = Date.now();
     const speaker = this.#member(nick.toLowerCase());
     if (this.#address.test(text) || this.#isImplied(speaker, text, knowledge, now)) {
       Object.assign(speaker, { askedAt: now, chattedAt: -Infinity });

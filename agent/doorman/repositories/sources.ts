@@ -5,8 +5,8 @@ import { identityOf } from "../../profile/repository.ts";
 import type { Catalog } from "./catalog.ts";
 import { type GitHub, lookUp, MAX_LOOKUPS, repositoriesOf } from "./github.ts";
 
-/** Every repository's facts go into the prompt, so their number sets the price of an answer. */
-export const MAX_DISCOVERED = 20;
+/** Each one is named in every briefing, and searched for a question that names none. */
+const MAX_DISCOVERED = 20;
 
 export interface Source extends Repository {
   /** Found through the GitHub user, so the profile has no entry to correct. */
@@ -21,7 +21,7 @@ function isSame(a: Repository, b: Repository): boolean {
 }
 
 /** A listed repository keeps its name. A discovered one of the same name gets the user's in front. */
-export function combine(listed: Source[], found: Repository[], user: string): Source[] {
+function combine(listed: Source[], found: Repository[], user: string): Source[] {
   const sources = [...listed];
   const isTaken = (name: string): boolean => sources.some((other) => other.name.toLowerCase() === name.toLowerCase());
   for (const repository of found) {

@@ -28,14 +28,14 @@ function add(scores: Float64Array, at: number, score: number): void {
 
 const rowOf = (posting: number): number => Math.floor(posting / COUNTS);
 
-function termsOf({ words, pairs }: Question): Map<string, number> {
+function weightedTerms({ words, pairs }: Question): Map<string, number> {
   return new Map([...pairs.map((pair) => [pair, 1] as const), ...words]);
 }
 
 /** The keys whose postings `weigh` needs. */
 export function keysOf(question: Question): string[] {
   return [
-    ...[...termsOf(question).keys()].flatMap((term) => [term, KEY.name + term, KEY.path + term]),
+    ...[...weightedTerms(question).keys()].flatMap((term) => [term, KEY.name + term, KEY.path + term]),
     ...[...question.names.keys()].flatMap((name) => [KEY.definition + name, KEY.fileName + name]),
   ];
 }
@@ -70,7 +70,7 @@ export function weigh(index: Index, question: Question): Evidence {
   const passages = new Float64Array(lengths.length);
   let worth = 0;
 
-  for (const [term, weight] of termsOf(question)) {
+  for (const [term, weight] of weightedTerms(question)) {
     const inText = occurrences(index, term);
     const value = weight * inText.rarity;
     if (question.words.has(term)) worth += value;
