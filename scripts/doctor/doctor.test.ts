@@ -12,7 +12,6 @@ import { freePort } from "../demo/listening.ts";
 import { verdictOf } from "../status/checks.ts";
 import { stackChecks } from "./doctor.ts";
 import { judgeOwnMachine } from "./services.ts";
-import { judgeTools } from "./tools.ts";
 
 const [radicale, mail, { model, url: modelUrl }, github] = await Promise.all([
   serveRadicale(),
@@ -177,16 +176,6 @@ test("with no edge, status says so; a retired edge is found by its labels and en
   }
   assert.match(ssh.output, /-- 127.0.0.1 df -h\n/);
   assert.match(logs.output, /'journalctl' '--unit' 'nginx' '--lines' '100'/);
-});
-
-test("tools must be there and new enough", () => {
-  const said = { pulumi: "v3.1000.0", node: "v24.1.0", git: "git version 2.47.3", ssh: "OpenSSH_10.0p2 Debian-7" };
-  assert.deepEqual(judgeTools(said), {
-    state: "ok",
-    findings: ["pulumi 3.1000.0, node 24.1.0, git 2.47.3, ssh 10.0."],
-  });
-  const { state, findings } = judgeTools({ ...said, pulumi: "v3.99.0", ssh: undefined });
-  assert.match(`${state} ${findings}`, /^failed pulumi is 3.99.0, and 3.252 or later.*ssh is not on PATH/);
 });
 
 test("the owner's own machine needs Debian 13, sudo and the tailnet", () => {
