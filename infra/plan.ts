@@ -32,7 +32,7 @@ export interface Stack {
   exposed: string[];
 }
 
-const PLACEHOLDER = "REPLACE_ME";
+export const PLACEHOLDER = "REPLACE_ME";
 
 /** Each setting is read alone, so that one mistake hides no other. No message repeats a value: it may be secret. */
 export function readSettings(given: Record<string, unknown>, stack: Stack, mistakes: string[]): Partial<Settings> {

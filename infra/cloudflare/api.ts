@@ -6,6 +6,14 @@ interface Page<T> {
   result_info?: { total_pages?: number };
 }
 
+export interface ListedZone {
+  id: string;
+  name: string;
+  status: string;
+  paused: boolean;
+  name_servers: string[];
+}
+
 export function recordComment({ name }: Pick<Settings, "name">): string {
   return `Managed by ${name}`;
 }
@@ -39,12 +47,26 @@ export class CloudflareApi extends Api {
     return [...result.ipv4_cidrs, ...result.ipv6_cidrs];
   }
 
-  async zoneOf(hostname: string): Promise<string> {
+  async findZone(hostname: string): Promise<ListedZone | undefined> {
     for (const name of zoneNames(hostname)) {
-      const [zone] = await this.list<{ id: string }>("zones", { name });
-      if (zone) return zone.id;
+      const [zone] = await this.list<ListedZone>("zones", { name });
+      if (zone) return zone;
     }
-    throw new Error(`cloudflareToken can see no zone that holds ${hostname}.`);
+    return undefined;
+  }
+
+  async zoneOf(hostname: string): Promise<string> {
+    const zone = await this.findZone(hostname);
+    if (!zone) throw new Error(`cloudflareToken can see no zone that holds ${hostname}.`);
+    return zone.id;
+  }
+
+  /** The zone's one ruleset for a phase, if it has made one. */
+  async rulesetOf<Rule>(zone: string, phase: string): Promise<{ id: string; rules: Rule[] } | undefined> {
+    const response = await this.call("GET", `zones/${zone}/rulesets/phases/${phase}/entrypoint`, { allow: 404 });
+    if (!response.ok) return undefined;
+    const { id, rules = [] } = ((await response.json()) as { result: { id: string; rules?: Rule[] } }).result;
+    return { id, rules };
   }
 
   async ourRecords(zone: string, settings: Settings): Promise<{ id: string; name: string; type: string }[]> {

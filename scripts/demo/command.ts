@@ -3,6 +3,7 @@ import { Command, InvalidArgumentError } from "commander";
 import type { z } from "zod";
 import { AgentSettings, Settings } from "../../infra/settings.ts";
 import { DEMO_STATE } from "../owner/options.ts";
+import { ROOT } from "../package/root.ts";
 import { interruption, Processes } from "./processes.ts";
 
 interface Options {
@@ -13,8 +14,6 @@ interface Options {
   modelUrl: string;
   set: Record<string, string>;
 }
-
-const ROOT = join(import.meta.dirname, "../..");
 
 function port(given: string): number {
   if (!/^\d+$/.test(given) || Number(given) > 65535) throw new InvalidArgumentError("A port is a number up to 65535.");

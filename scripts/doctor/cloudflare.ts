@@ -1,34 +1,24 @@
 import { Mistakes } from "../../agent/profile/mistakes.ts";
-import { CloudflareApi, zoneNames } from "../../infra/cloudflare/api.ts";
+import { CloudflareApi, type ListedZone } from "../../infra/cloudflare/api.ts";
 import { type DnsRecord, misplacedNames, namesInUse, standingOfRule } from "../../infra/cloudflare/obstacles.ts";
 import { ourRules, type TheirRule } from "../../infra/cloudflare/rules.ts";
 import type { Settings } from "../../infra/settings.ts";
 import { failed, ok, type Verdict } from "../status/checks.ts";
 
-export interface Zone {
-  id: string;
-  name: string;
-  status: string;
-  paused: boolean;
-  name_servers: string[];
-}
-
-export async function findZone(settings: Settings): Promise<Zone> {
-  for (const name of zoneNames(settings.hostname)) {
-    const [zone] = await new CloudflareApi(settings).list<Zone>("zones", { name });
-    if (zone) return zone;
-  }
+export async function findZone(settings: Settings): Promise<ListedZone> {
+  const zone = await new CloudflareApi(settings).findZone(settings.hostname);
+  if (zone) return zone;
   throw new Mistakes("Cloudflare", [
     `cloudflareToken can see no zone that holds ${settings.hostname}. Add the domain to Cloudflare, or give the token that zone.`,
   ]);
 }
 
-async function zoneSetting(zone: Zone, settings: Settings, id: string): Promise<string> {
+async function zoneSetting(zone: ListedZone, settings: Settings, id: string): Promise<string> {
   return (await new CloudflareApi(settings).get<{ result: { value: string } }>(`zones/${zone.id}/settings/${id}`))
     .result.value;
 }
 
-export function judgeZone(zone: Zone, webSockets: string, settings: Settings): Verdict {
+function judgeZone(zone: ListedZone, webSockets: string, settings: Settings): Verdict {
   const findings = [
     zone.status !== "active" &&
       `${zone.name} is ${zone.status}, not active. At your registrar, set its name servers to ${zone.name_servers.join(" and ")}.`,
@@ -42,13 +32,13 @@ export function judgeZone(zone: Zone, webSockets: string, settings: Settings): V
     : ok(`The token can read ${zone.name}, which is active and allows WebSockets.`);
 }
 
-export async function checkZone(zone: Zone, settings: Settings): Promise<Verdict> {
+export async function checkZone(zone: ListedZone, settings: Settings): Promise<Verdict> {
   // Only to see that the token has this permission at all.
   await new CloudflareApi(settings).get(`certificates?zone_id=${zone.id}`);
   return judgeZone(zone, await zoneSetting(zone, settings, "websockets"), settings);
 }
 
-export async function checkNames(zone: Zone, settings: Settings): Promise<Verdict> {
+export async function checkNames(zone: ListedZone, settings: Settings): Promise<Verdict> {
   const names = [settings.hostname, settings.ircHostname];
   const inUse = async (name: string): Promise<string[]> => {
     const records = await new CloudflareApi(settings).list<DnsRecord>(`zones/${zone.id}/dns_records`, {
@@ -60,16 +50,13 @@ export async function checkNames(zone: Zone, settings: Settings): Promise<Verdic
   return obstacles.length > 0 ? failed(obstacles) : ok(`Nothing else uses ${names.join(" or ")}.`);
 }
 
-async function rulesIn(zone: Zone, phase: string, settings: Settings): Promise<TheirRule[]> {
-  const path = `zones/${zone.id}/rulesets/phases/${phase}/entrypoint`;
-  const response = await new CloudflareApi(settings).call("GET", path, { allow: 404 });
-  if (!response.ok) return [];
+async function rulesIn(zone: ListedZone, phase: string, settings: Settings): Promise<TheirRule[]> {
   type InApiForm = TheirRule & { action_parameters?: TheirRule["actionParameters"] };
-  const { result } = (await response.json()) as { result: { rules?: InApiForm[] } };
-  return (result.rules ?? []).map((rule) => ({ ...rule, actionParameters: rule.action_parameters }));
+  const ruleset = await new CloudflareApi(settings).rulesetOf<InApiForm>(zone.id, phase);
+  return (ruleset?.rules ?? []).map((rule) => ({ ...rule, actionParameters: rule.action_parameters }));
 }
 
-export async function checkRules(zone: Zone, settings: Settings): Promise<Verdict> {
+export async function checkRules(zone: ListedZone, settings: Settings): Promise<Verdict> {
   const tlsMode = (): Promise<string> => zoneSetting(zone, settings, "ssl");
   const standings = await Promise.all(
     Object.entries(ourRules(settings)).map(async ([phase, rule]) =>

@@ -1,9 +1,8 @@
 /** What can be told of a stack from the project's files, without its backend or its passphrase. */
 import { join } from "node:path";
 import { z } from "zod";
+import { PLACEHOLDER } from "../../infra/plan.ts";
 import { yamlIn } from "./project.ts";
-
-export const PLACEHOLDER = "REPLACE_ME";
 
 const Contents = z.object({
   encryptionsalt: z.string().optional(),

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import { attach, execute } from "../../infra/execute.ts";
+import { PLACEHOLDER } from "../../infra/plan.ts";
 import { SECRET_SETTINGS } from "../../infra/settings.ts";
 import { askForBackend, askForNewPassphrase, askForProvider, isCloud } from "./backend.ts";
 import type { Conversation } from "./conversation.ts";
@@ -11,7 +12,7 @@ import { removeIfUntouched } from "./examples.ts";
 import type { Given } from "./given.ts";
 import { yamlIn } from "./project.ts";
 import { replaceFile } from "./replace-file.ts";
-import { PLACEHOLDER, type StackFile } from "./stack-file.ts";
+import type { StackFile } from "./stack-file.ts";
 
 const Listed = z.array(z.object({ name: z.string(), resourceCount: z.number().optional() }));
 const Config = z.record(z.string(), z.object({ value: z.string().optional(), secret: z.boolean() }));

@@ -34,12 +34,12 @@ async function inHetzner({ settings, keys }: Stack): Promise<Removal[]> {
 
 /** One rule at a time, because its ruleset may hold the owner's too. */
 async function rules(api: CloudflareApi, zone: string, settings: Settings): Promise<Removal[]> {
-  type Ruleset = { id: string; rules?: { id: string; ref?: string; description?: string }[] };
+  type Rule = { id: string; ref?: string; description?: string };
   const removals: Removal[] = [];
   for (const [phase, ours] of Object.entries(ourRules(settings))) {
-    const response = await api.call("GET", `zones/${zone}/rulesets/phases/${phase}/entrypoint`, { allow: 404 });
-    if (!response.ok) continue;
-    const { id, rules = [] } = ((await response.json()) as { result: Ruleset }).result;
+    const ruleset = await api.rulesetOf<Rule>(zone, phase);
+    if (!ruleset) continue;
+    const { id, rules } = ruleset;
     // A rule that the owner copied into the dashboard has our description, but not our ref.
     for (const rule of rules.filter(({ ref, description }) => ref === ours.ref || description === ours.description)) {
       const remove = (): Promise<void> => api.delete(`zones/${zone}/rulesets/${id}/rules/${rule.id}`);
