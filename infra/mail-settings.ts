@@ -24,8 +24,6 @@ export const MailSettings = z.strictObject({
 
 export type MailSettings = z.output<typeof MailSettings>;
 
-export const SECRET_MAIL_SETTINGS: string[] = ["mailPassword"];
-
 const BLOCKED_PORTS = [25, 465];
 
 function hostAndPort(given: string, usualPort: number): { host: string; port: number } {

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { SECRETARY_NICK } from "../agent/contract/chat.ts";
 import { CalendarSettings } from "./calendar-settings.ts";
 import { STEWARD_NICK } from "./ergo/accounts.ts";
-import { MailSettings, SECRET_MAIL_SETTINGS } from "./mail-settings.ts";
+import { MailSettings } from "./mail-settings.ts";
 import { OfficeSettings } from "./office-settings.ts";
 import { PORTS } from "./ports.ts";
 import { flag, json, number, text, url, whole } from "./setting-types.ts";
@@ -114,7 +114,7 @@ export const SECRET_SETTINGS = [
   "officeSshKey",
   "calendars",
   "privateNotes",
-  ...SECRET_MAIL_SETTINGS,
+  "mailPassword",
 ];
 export const RESERVED_NICKS = [SECRETARY_NICK, STEWARD_NICK, "nickserv", "chanserv", "hostserv", "histserv"];
 

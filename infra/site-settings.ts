@@ -3,7 +3,7 @@ import { z } from "zod";
 import { OWN_SITE_POLICY } from "../web/headers.ts";
 import { flag, json, text } from "./setting-types.ts";
 
-export const GAMJA_RELEASE = "https://codeberg.org/emersion/gamja/archive/v1.0.0-beta.11.tar.gz";
+const GAMJA_RELEASE = "https://codeberg.org/emersion/gamja/archive/v1.0.0-beta.11.tar.gz";
 /** As Alpine Linux's package of this release pins it. */
 const GAMJA_SHA512 =
   "dcaf02b4fec9c116ec67374a7c1be1fff046402258169f0e07e6e6963a3fb822ee380e8a2b7ed227c6f408ced317ceb2cc4f92dd9c41ebf7de23c04b7908d6b9";

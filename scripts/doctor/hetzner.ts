@@ -12,7 +12,7 @@ interface Placed {
 
 type Prices = { location: string; price_monthly: { net: string; gross: string } }[];
 
-export interface Pricing {
+interface Pricing {
   currency: string;
   server_types: { name: string; prices: Prices }[];
   primary_ips: { type: string; prices: Prices }[];
@@ -49,7 +49,7 @@ export function judgeInventory(inventory: Inventory, settings: Settings): Verdic
 const LONGEST_MONTH = 31;
 
 /** Each server has one IPv4 address, and IPv6 is free. */
-export function judgeCost({ currency, server_types, primary_ips }: Pricing, settings: Settings): Verdict {
+function judgeCost({ currency, server_types, primary_ips }: Pricing, settings: Settings): Verdict {
   const monthly = (what: string, kind: "net" | "gross", prices: Prices = []): number => {
     const price = prices.find(({ location }) => location === settings.location)?.price_monthly[kind];
     if (price === undefined) throw new Error(`Hetzner has no price for ${what} in ${settings.location}.`);

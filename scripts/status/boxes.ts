@@ -20,7 +20,7 @@ import {
   parsed,
 } from "./box-verdicts.ts";
 import { type Checks, failed, ok, shared, type Verdict } from "./checks.ts";
-import { type Fact, gatherFacts } from "./facts.ts";
+import { type Fact, type Facts, gatherFacts } from "./facts.ts";
 import { failure, judgeCertificate } from "./outside.ts";
 
 const ON_RETIRED_EDGE = ["nginx", "doorman-metadata"];
@@ -30,7 +30,7 @@ const ON_OFFICE = ["secretary", "tailscaled", "secretary-backup.timer"];
 class Box {
   readonly role: Role;
   #login: () => Promise<Login>;
-  #facts: () => Promise<Map<string, Fact>>;
+  #facts: () => Promise<Facts>;
 
   constructor(role: Role, login: () => Promise<Login>, wanted: string[]) {
     this.role = role;

@@ -14,7 +14,7 @@ export type Facts = Map<string, Fact>;
 const MAX_CHARACTERS = 1_000_000;
 const DEADLINE_MS = 300_000;
 
-export function parseFacts(printed: string): Facts {
+function parseFacts(printed: string): Facts {
   const facts: Facts = new Map();
   for (const [, name = "", status, output = ""] of printed.matchAll(/^(\w+) (\d+) ([\w+/=]*)$/gm)) {
     facts.set(name, { succeeded: status === "0", output: Buffer.from(output, "base64").toString() });
