@@ -6,6 +6,7 @@ import { digest, type Files } from "../files.ts";
 import { type Built, cachedBuild } from "./build-cache.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
+const DOORMAN = "agent/doorman/main.ts";
 const SQLITE = createRequire(import.meta.url).resolve("@photostructure/sqlite");
 
 /** No agent uses a SOCKS proxy or irc-framework's line breaking, so any module can take their place. Mail keeps its own. */
@@ -43,6 +44,7 @@ async function buildBundle(entry: string): Promise<Built> {
       // Its CommonJS build, because the other finds its binary by reading a stack trace, which minifying breaks.
       "@photostructure/sqlite": SQLITE,
     },
+    inject: entry === DOORMAN ? [join(import.meta.dirname, "web-classes.ts")] : [],
     plugins: [leanIrcFramework],
     external: ["bufferutil", "utf-8-validate"],
   });
@@ -52,7 +54,7 @@ async function buildBundle(entry: string): Promise<Built> {
 
 export async function doormanRelease(): Promise<Files> {
   return {
-    "bin/doorman.cjs": await bundle("agent/doorman/main.ts"),
+    "bin/doorman.cjs": await bundle(DOORMAN),
     "bin/mirror.cjs": await bundle("agent/doorman/repositories/main.ts"),
   };
 }

@@ -1,4 +1,4 @@
-import { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
 import { BaseAnthropic } from "@anthropic-ai/sdk/client";
 import { type Message, type MessageParam, Messages, type Tool } from "@anthropic-ai/sdk/resources/messages";
 import { type GatewayAccess, VISITOR_HEADER } from "../../contract/gateway.ts";
@@ -24,13 +24,17 @@ export interface Call {
   deadline: number;
 }
 
-/** As much of fetch as the SDK uses to reach the gateway. */
+/** As much of fetch as the SDK uses to reach the gateway. It reads any body that it can iterate over. */
 async function lightFetch(url: unknown, { headers, body, signal }: RequestInit = {}): Promise<Response> {
   const reply = await post(String(url), Object.fromEntries(new Headers(headers)), String(body), signal ?? undefined);
-  return new Response(Readable.toWeb(reply) as ReadableStream, {
+  const response = {
+    ok: reply.statusCode === 200,
     status: reply.statusCode,
-    headers: reply.headers as Record<string, string>,
-  });
+    headers: new Headers(reply.headers as Record<string, string>),
+    body: reply,
+    text: () => text(reply),
+  };
+  return response as unknown as Response;
 }
 
 /** The models, as seen through the secretary's gateway. */
