@@ -31,6 +31,7 @@ export class Link {
   #channels: string[];
   #joined = new Set<string>();
   #client: Client | undefined;
+  #socket: Socket | undefined;
   #retryMs = FIRST_RETRY_MS;
 
   constructor(access: IrcAccess, channels: string[]) {
@@ -57,7 +58,7 @@ export class Link {
     this.#client = client;
     client.requestCap("draft/multiline");
     // Or a line that follows another would wait 40 ms for the first one's acknowledgement.
-    client.on("raw socket connected", (socket: Socket) => socket.setNoDelay());
+    client.on("raw socket connected", (socket: Socket) => (this.#socket = socket.setNoDelay()));
     client.on("registered", () => {
       // The operator class holds one privilege: no flood delay, which would hold a bot to two lines a second.
       this.send("OPER", [nick, password]);
@@ -96,6 +97,10 @@ export class Link {
   send(command: string, params: string[], tags: Tags = {}): void {
     const message = new irc.Message(command, ...params.map(printable));
     message.tags = tags;
+    // The lines of one moment leave in one write. One for each would be a fifth of all the doorman's work.
+    const socket = this.#socket;
+    socket?.cork();
+    process.nextTick(() => socket?.uncork());
     this.#client?.raw(message.to1459());
   }
 
