@@ -206,7 +206,10 @@ const refusals = {
   "no start": [calendar(event("UID:a")), /VEVENT at line 2 has no DTSTART/],
   "another calendar system": [calendar(hour(":20200301T090000Z", "RRULE:RSCALE=HEBREW;FREQ=YEARLY")), /unsupported/],
   "endless parameters": [calendar(hour(`${";A=b".repeat(60)}:20270301T090000Z`)), /more than 50 parts/],
-  "an event every second": [calendar(hour(":20200301T090000Z", "RRULE:FREQ=SECONDLY")), /limit is 2,000,000/],
+  "an event every second": [
+    calendar(hour(":20200301T090000Z", "RRULE:FREQ=SECONDLY")),
+    /limit is 2,000,000 steps of work, which ran out on the VEVENT at line 2/,
+  ],
 };
 for (const [name, [text, message]] of Object.entries(refusals))
   test(`refuses ${name}`, () =>

@@ -1,5 +1,5 @@
 import type { BusySpan } from "./calendars.ts";
-import { parseCalendars } from "./components.ts";
+import { parseCalendars, STEPS_FOR_AN_EVENT } from "./components.ts";
 import { Effort } from "./limits.ts";
 import { busyInFreeBusy, busyInSeries, type Entry } from "./series.ts";
 import { mergeWithin, type Span } from "./span.ts";
@@ -26,7 +26,8 @@ export async function busyTime(texts: string[], range: Span, ownerZone: string):
       }
 
   for (const [key, entries] of series) {
-    await effort.take(5 * entries.length);
+    effort.line = entries[0]?.event.line;
+    await effort.take(STEPS_FOR_AN_EVENT * entries.length);
     add(await busyInSeries(entries, context), typeof key === "string" ? key : undefined);
   }
   return busy;

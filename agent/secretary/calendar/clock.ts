@@ -42,7 +42,9 @@ export class Clock {
 
   #midnightOffset(time: number): number {
     const day = midnight(time);
-    const offset = this.#midnightOffsets.get(day) ?? this.#offsetAt(day);
+    const known = this.#midnightOffsets.get(day);
+    if (known !== undefined) return known;
+    const offset = this.#offsetAt(day);
     this.#midnightOffsets.set(day, offset);
     return offset;
   }

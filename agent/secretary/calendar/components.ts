@@ -1,6 +1,6 @@
 /** iCalendar text as a tree that holds only what decides busy time. Titles and descriptions are never parsed. */
 import ICAL from "ical.js";
-import { CalendarError, type Effort } from "./limits.ts";
+import { CalendarError, type Effort, STEPS_BETWEEN_RESTS } from "./limits.ts";
 
 export interface Property {
   name: string;
@@ -9,8 +9,11 @@ export interface Property {
   line: number;
 }
 
-const NEEDED =
-  /^(UID|SEQUENCE|STATUS|TRANSP|DTSTART|DTEND|DURATION|RRULE|RDATE|EXRULE|EXDATE|RECURRENCE-ID|FREEBUSY|TZID|TZOFFSETFROM|TZOFFSETTO|X-WR-TIMEZONE|X-MICROSOFT-CDO-BUSYSTATUS)\s*[;:]/i;
+const NEEDED_NAMES =
+  "UID|SEQUENCE|STATUS|TRANSP|DTSTART|DTEND|DURATION|RRULE|RDATE|EXRULE|EXDATE|RECURRENCE-ID|FREEBUSY|TZID|TZOFFSETFROM|TZOFFSETTO|X-WR-TIMEZONE|X-MICROSOFT-CDO-BUSYSTATUS";
+const NEEDED = new RegExp(`^(${NEEDED_NAMES})\\s*[;:]`, "i");
+const STEPS_FOR_A_PROPERTY = 2;
+export const STEPS_FOR_AN_EVENT = 5;
 /** Values stay text, because ical.js reads 30 February as March and an unknown zone as the host's. */
 const UNTYPED = { name: "untyped", value: {}, param: {}, property: {}, propertyGroups: false };
 const MAX_LINE = 500_000;
@@ -33,7 +36,7 @@ export class Component {
   }
 
   first(name: string): Property | undefined {
-    return this.all(name)[0];
+    return this.properties.find((property) => property.name === name && property.value !== "");
   }
 
   required(name: string): Property {
@@ -51,26 +54,46 @@ export function invalid({ name, line }: Pick<Property, "name" | "line">, problem
   return new CalendarError(`the ${name} at line ${line} ${problem}`);
 }
 
-async function* unfold(text: string, effort: Effort): AsyncGenerator<{ content: string; line: number }> {
-  let pending = { content: "", line: 1 };
-  let line = 0;
-  for (const [, content = ""] of text.matchAll(/([^\r\n]*)(?:\r*\n|\r+|$)/g)) {
+/** Counting is many times quicker than parsing, so a text with too many lines or events is refused by its count. */
+async function foreseeSize(text: string, effort: Effort): Promise<void> {
+  const costs = [
+    [/[\r\n]BEGIN:VEVENT[\r\n]+\S/gi, STEPS_FOR_AN_EVENT],
+    [new RegExp(`[\\r\\n](?:${NEEDED_NAMES})[;:]`, "gi"), STEPS_FOR_A_PROPERTY],
+    [/\r*\n|\r+/g, 1],
+  ] as const;
+  let steps = 0;
+  for (const [pattern, cost] of costs)
+    for (let count = 1; pattern.test(text); count++) {
+      steps += cost;
+      if (count % STEPS_BETWEEN_RESTS > 0) continue;
+      effort.foresee(steps);
+      await effort.rest();
+    }
+  effort.foresee(steps);
+}
+
+async function forEachLine(text: string, effort: Effort, take: (content: string, line: number) => void): Promise<void> {
+  const lines = /([^\r\n]*)(?:\r*\n|\r+|$)/g;
+  let [unfolded, startLine] = ["", 1];
+  for (let line = 1; lines.lastIndex < text.length; line++) {
     effort.spend(1);
     if (effort.tired) await effort.rest();
-    line++;
-    if (/^[ \t]/.test(content)) pending.content += content.slice(1);
+    const content = lines.exec(text)?.[1] ?? "";
+    if (content[0] === " " || content[0] === "\t") unfolded += content.slice(1);
     else if (content) {
-      yield pending;
-      pending = { content, line };
+      take(unfolded, startLine);
+      unfolded = content;
+      startLine = line;
     }
   }
-  yield pending;
+  take(unfolded, startLine);
 }
 
 function parseProperty(name: string, content: string, line: number): Property {
   if (content.length > MAX_LINE) throw invalid({ name, line }, `is longer than ${MAX_LINE} characters`);
   if (content.split(";", MAX_PARTS + 1).length > MAX_PARTS)
     throw invalid({ name, line }, `has more than ${MAX_PARTS} parts`);
+  if (content[name.length] === ":") return { name, parameters: {}, value: content.slice(name.length + 1).trim(), line };
   // Some writers leave a zone such as "(UTC+01:00) Amsterdam" unquoted, colon and all.
   const quoted = content.replace(/;TZID=([^";:]{0,40}[+-]\d\d?:\d\d[^";:]*)(?=[;:])/i, ';TZID="$1"');
   try {
@@ -93,11 +116,14 @@ export async function parseCalendars(text: string, effort: Effort): Promise<Comp
     if (/^\s*</.test(text)) throw new CalendarError("it is a web page, perhaps a login page, and not a calendar");
     throw new CalendarError("it is not iCalendar text in UTF-8, which starts with BEGIN:VCALENDAR");
   }
+  await foreseeSize(text, effort);
   const file = new Component("file", 0);
   const open = [file];
-  for await (const { content, line } of unfold(text, effort)) {
+  await forEachLine(text, effort, (content, line) => {
     const current = open.at(-1) ?? file;
-    const [, boundary, name] = /^\s*(BEGIN|END):\s*([\w-]+)\s*$/i.exec(content)?.map((s) => s.toUpperCase()) ?? [];
+    const mark = /^\s*(BEGIN|END):\s*([\w-]+)\s*$/i.exec(content);
+    const boundary = mark?.[1]?.toUpperCase();
+    const name = mark?.[2]?.toUpperCase();
     const needed = NEEDED.exec(content)?.[1]?.toUpperCase();
     const misplaced = (): CalendarError => new CalendarError(`it is cut short or damaged near line ${line}`);
     if (boundary === "BEGIN" && name) {
@@ -111,10 +137,10 @@ export async function parseCalendars(text: string, effort: Effort): Promise<Comp
     } else if (current === file) {
       if (content.trim()) throw misplaced();
     } else if (needed) {
-      effort.spend(2);
+      effort.spend(STEPS_FOR_A_PROPERTY);
       current.properties.push(parseProperty(needed, content, line));
     }
-  }
+  });
   if (open.length > 1) throw new CalendarError("it is cut short: END:VCALENDAR is missing");
   return file.children;
 }

@@ -1,157 +1,91 @@
 /**
  * RFC 5545's recurrence rules, in wall time. ical.js's iterator can neither skip ahead nor be interrupted while it
- * looks for a date that never comes.
+ * looks for a date that never comes. The loops here may turn two million times with no optimising compiler, so all
+ * that a rule's periods have in common is worked out once.
  */
 import { DAY, HOUR, MINUTE, midnight, SECOND } from "./clock.ts";
-import { invalid, type Property } from "./components.ts";
-import type { Effort } from "./limits.ts";
+import type { Property } from "./components.ts";
+import { type Effort, STEPS_BETWEEN_RESTS } from "./limits.ts";
+import { dayFilter, FIXED, type Rule, ruleOf, startOfWeek, WEEK } from "./rule.ts";
 import type { Span } from "./span.ts";
-import { parseTime, type Time } from "./values.ts";
 
-const WEEK = 7 * DAY;
-const WEEKDAYS = ["SU", "MO", "TU", "WE", "TH", "FR", "SA"];
-const FIXED: Record<string, number> = { SECONDLY: SECOND, MINUTELY: MINUTE, HOURLY: HOUR, DAILY: DAY, WEEKLY: WEEK };
-const BOUNDS = {
-  BYSECOND: [0, 60],
-  BYMINUTE: [0, 59],
-  BYHOUR: [0, 23],
-  BYMONTHDAY: [-31, 31],
-  BYYEARDAY: [-366, 366],
-  BYWEEKNO: [-53, 53],
-  BYMONTH: [1, 12],
-  BYSETPOS: [-366, 366],
-  INTERVAL: [1, 1e5],
-  COUNT: [1, Infinity],
-} as const;
+/** BYHOUR, BYMINUTE or BYSECOND. */
+interface TimePart {
+  wanted: number[] | undefined;
+  unit: number;
+  within: number;
+}
 
-type Rule = { -readonly [part in keyof typeof BOUNDS]?: number[] } & {
-  frequency: string;
-  weekStart: number;
-  weekdays?: { day: number; nth: number }[];
-  until?: Time;
-};
+function timeParts(rule: Rule): TimePart[] {
+  return [
+    { wanted: rule.BYHOUR, unit: HOUR, within: DAY },
+    { wanted: rule.BYMINUTE, unit: MINUTE, within: HOUR },
+    { wanted: rule.BYSECOND, unit: SECOND, within: MINUTE },
+  ];
+}
 
-function parseRule(property: Property): Rule {
-  const rule: Rule = { frequency: "", weekStart: 1 };
-  for (const part of property.value.toUpperCase().replace(/\s/g, "").split(";")) {
-    const [name = "", value = ""] = part.split("=");
-    const values = [...new Set(value.split(","))];
-    if (Object.hasOwn(BOUNDS, name)) {
-      const [least, most] = BOUNDS[name as keyof typeof BOUNDS];
-      const numbers = values.map((text) => (/^[+-]?\d+$/.test(text) ? Number(text) : Number.NaN));
-      if (!numbers.every((n) => least <= n && n <= most && (n !== 0 || least === 0)))
-        throw invalid(property, `has no valid ${name}`);
-      rule[name as keyof typeof BOUNDS] = [...new Set(numbers)].sort((a, b) => a - b);
-    } else if (name === "BYDAY") {
-      rule.weekdays = values.map((text) => {
-        if (!/^([+-]?\d\d?)?(SU|MO|TU|WE|TH|FR|SA)$/.test(text)) throw invalid(property, "has no valid BYDAY");
-        return { day: WEEKDAYS.indexOf(text.slice(-2)), nth: Number(text.slice(0, -2)) };
-      });
-    } else if (name === "FREQ") rule.frequency = value;
-    else if (name === "UNTIL") rule.until = parseTime(property, value);
-    else if (name === "WKST" && WEEKDAYS.includes(value)) rule.weekStart = WEEKDAYS.indexOf(value);
-    else if (!/^(X-.*|RSCALE=GREGORIAN|SKIP=OMIT|)$/.test(part)) throw invalid(property, "has an unsupported part");
+function valueAt(wall: number, { unit, within }: TimePart): number {
+  return Math.floor((wall - Math.floor(wall / within) * within) / unit);
+}
+
+/** Numbers the rule's years, months, weeks and so on. */
+function periodsOf(rule: Rule, first: number): { startOf(index: number): number; indexOf(wall: number): number } {
+  const length = FIXED[rule.frequency];
+  if (length) {
+    const origin = length === WEEK ? startOfWeek(first, rule) : 0;
+    return { startOf: (index) => origin + index * length, indexOf: (wall) => Math.floor((wall - origin) / length) };
   }
-  if (!FIXED[rule.frequency] && !/^(MONTH|YEAR)LY$/.test(rule.frequency)) throw invalid(property, "has no valid FREQ");
-  return rule;
-}
-
-/** What a rule leaves open comes from its first instance. */
-function withDefaults(rule: Rule, first: Date): Rule {
-  if (rule.weekdays || rule.BYMONTHDAY || rule.BYYEARDAY) return rule;
-  if (rule.frequency === "WEEKLY" || rule.BYWEEKNO) return { ...rule, weekdays: [{ day: first.getUTCDay(), nth: 0 }] };
-  if (FIXED[rule.frequency]) return rule;
-  const months = rule.frequency === "YEARLY" ? [first.getUTCMonth() + 1] : undefined;
-  return { ...rule, BYMONTHDAY: [first.getUTCDate()], BYMONTH: rule.BYMONTH ?? months };
-}
-
-function startOfWeek(wall: number, { weekStart }: Rule): number {
-  return midnight(wall) - ((new Date(wall).getUTCDay() - weekStart + 7) % 7) * DAY;
-}
-
-/** Which day or week of the span this is, counted from the front and from the back. */
-function positions(day: number, start: number, end: number, unit: number): number[] {
-  return [Math.floor((day - start) / unit) + 1, -Math.ceil((end - day) / unit)];
-}
-
-function matchesDay(rule: Rule, day: number): boolean {
-  const date = new Date(day);
-  const [year, month] = [date.getUTCFullYear(), date.getUTCMonth()];
-  const inMonth = (unit: number): number[] => positions(day, Date.UTC(year, month), Date.UTC(year, month + 1), unit);
-  const inYear = (unit: number): number[] => positions(day, Date.UTC(year, 0), Date.UTC(year + 1, 0), unit);
-  const allows = (wanted: number[] | undefined, actual: () => number[]): boolean =>
-    !wanted || actual().some((n) => wanted.includes(n));
-  const weekNumbers = (): number[] => {
-    // A week belongs to the year of its fourth day.
-    const fourth = startOfWeek(day, rule) + 3 * DAY;
-    const owner = new Date(fourth).getUTCFullYear();
-    return positions(fourth, Date.UTC(owner, 0), Date.UTC(owner + 1, 0), WEEK);
-  };
-  const isNth = (nth: number): boolean =>
-    nth === 0 ||
-    rule.frequency in FIXED ||
-    (rule.frequency === "MONTHLY" || rule.BYMONTH ? inMonth : inYear)(WEEK).includes(nth);
-  return (
-    allows(rule.BYMONTH, () => [month + 1]) &&
-    (rule.weekdays?.some(({ day, nth }) => day === date.getUTCDay() && isNth(nth)) ?? true) &&
-    allows(rule.BYMONTHDAY, () => inMonth(DAY)) &&
-    allows(rule.BYYEARDAY, () => inYear(DAY)) &&
-    allows(rule.BYWEEKNO, weekNumbers)
-  );
-}
-
-/** The rule's years, months, weeks and so on, from the one that holds `from`. */
-function* periods(rule: Rule, first: number, from: number): Generator<Span> {
-  const interval = rule.INTERVAL?.[0] ?? 1;
-  const fixed = FIXED[rule.frequency];
   const months = rule.frequency === "YEARLY" ? 12 : 1;
-  const origin = fixed === WEEK ? startOfWeek(first, rule) : 0;
-  const startOf = (index: number): number => (fixed ? origin + index * fixed : Date.UTC(1970, index * months));
-  const indexOf = (date: Date): number =>
-    Math.floor(
-      fixed ? (date.getTime() - origin) / fixed : ((date.getUTCFullYear() - 1970) * 12 + date.getUTCMonth()) / months,
-    );
-  const firstIndex = indexOf(new Date(first));
-  const skipped = Math.max(0, Math.floor((indexOf(new Date(from)) - firstIndex) / interval));
-  for (let index = firstIndex + skipped * interval; ; index += interval)
-    yield { start: startOf(index), end: startOf(index + 1) };
+  return {
+    startOf: (index) => Date.UTC(1970, index * months),
+    indexOf: (wall) =>
+      Math.floor(((new Date(wall).getUTCFullYear() - 1970) * 12 + new Date(wall).getUTCMonth()) / months),
+  };
 }
 
-function daysIn(period: Span, rule: Rule, effort: Effort): number[] {
+/** The days that the rule allows in a week, a month or a year. */
+function daysIn(period: Span, rule: Rule, allows: (day: number) => boolean, effort: Effort): number[] {
   const year = new Date(period.start).getUTCFullYear();
   const months = rule.frequency === "YEARLY" ? rule.BYMONTH : undefined;
   const spans = months?.map((month) => ({ start: Date.UTC(year, month - 1), end: Date.UTC(year, month) })) ?? [period];
   const days: number[] = [];
-  for (const { start, end } of spans)
-    for (let day = midnight(start); day < end; day += DAY) {
-      effort.spend(1);
-      if (matchesDay(rule, day)) days.push(day);
-    }
+  for (const { start, end } of spans) {
+    effort.spend((end - start) / DAY);
+    for (let day = start; day < end; day += DAY) if (allows(day)) days.push(day);
+  }
   return days;
 }
 
-function instancesIn(period: Span, rule: Rule, first: number, effort: Effort): number[] {
-  let times = daysIn(period, rule, effort);
-  const parts = [
-    [rule.BYHOUR, HOUR, DAY],
-    [rule.BYMINUTE, MINUTE, HOUR],
-    [rule.BYSECOND, SECOND, MINUTE],
-  ] as const;
-  for (const [wanted, unit, within] of parts) {
-    if (times.length === 0) break;
-    const partOf = (wall: number): number => Math.floor(((wall - midnight(wall)) % within) / unit);
-    // A part finer than the frequency adds instances. Any other only filters them.
-    const values =
-      unit < period.end - period.start
-        ? (wanted ?? [partOf(first)])
-        : [partOf(period.start)].filter((value) => wanted?.includes(value) ?? true);
-    effort.spend(times.length * values.length);
-    times = times.flatMap((time) => values.map((value) => time + value * unit));
+/** Whether a period of a day or less is in an hour, a minute and a second that the rule allows. */
+function allowsTime(start: number, filters: TimePart[], effort: Effort): boolean {
+  const failed = filters.findIndex((part) => part.wanted && !part.wanted.includes(valueAt(start, part)));
+  effort.spend(failed < 0 ? filters.length : failed);
+  return failed < 0;
+}
+
+/** How far into each of its days, or of its shorter periods, a rule's instances lie, and the steps for one of those. */
+function offsetsOf(parts: TimePart[], first: number): { offsets: number[]; steps: number } {
+  let [offsets, steps] = [[0], 0];
+  for (const part of parts) {
+    const values = part.wanted ?? [valueAt(first, part)];
+    const finer: number[] = [];
+    for (const offset of offsets) for (const value of values) finer.push(offset + value * part.unit);
+    offsets = finer;
+    steps += offsets.length;
   }
-  if (!rule.BYSETPOS) return times;
-  effort.spend(rule.BYSETPOS.length);
-  const chosen = rule.BYSETPOS.flatMap((position) => times.at(position > 0 ? position - 1 : position) ?? []);
-  return [...new Set(chosen)].sort((a, b) => a - b);
+  return { offsets, steps };
+}
+
+/** BYSETPOS's choice among every offset from every start, which may be too many to list. */
+function atPositions(positions: number[], starts: number[], offsets: number[]): number[] {
+  const count = starts.length * offsets.length;
+  const chosen = new Set<number>();
+  for (const position of positions) {
+    const index = position > 0 ? position - 1 : count + position;
+    if (0 <= index && index < count)
+      chosen.add((starts[Math.floor(index / offsets.length)] as number) + (offsets[index % offsets.length] as number));
+  }
+  return [...chosen].sort((a, b) => a - b);
 }
 
 /** The rule's wall times in the window. `instant` places one in time, to compare it with an UNTIL in UTC. */
@@ -162,25 +96,58 @@ export async function recurrences(
   instant: (wall: number) => number,
   effort: Effort,
 ): Promise<number[]> {
-  const rule = withDefaults(parseRule(property), new Date(first));
+  const rule = ruleOf(property, first);
   await effort.take(5);
-  const { until } = rule;
+  const { until, BYSETPOS: positions } = rule;
   const end = Math.min(window.end, (until?.wall ?? Infinity) + DAY);
   if (end < window.start) return [];
   const ended = (wall: number): boolean => {
     if (!until || wall < until.wall - DAY) return false;
-    return { date: midnight, local: (local: number) => local, utc: instant }[until.kind](wall) > until.wall;
+    return (until.kind === "utc" ? instant(wall) : until.kind === "date" ? midnight(wall) : wall) > until.wall;
   };
   // The first instance counts toward an RRULE's COUNT whether or not the rule yields it.
   const implied = property.name === "RRULE" ? 1 : 0;
   let left = (rule.COUNT?.[0] ?? Infinity) - implied;
   const found: number[] = [];
-  for (const period of periods(rule, first, rule.COUNT ? first : window.start)) {
-    if (!(period.start <= end && left > 0)) break;
-    for (const wall of instancesIn(period, rule, first, effort))
-      if (wall >= first + implied && left-- > 0 && window.start <= wall && wall <= end && !ended(wall))
-        found.push(wall);
+  const note = (wall: number): void => {
+    if (wall >= first + implied && left-- > 0 && window.start <= wall && wall <= end && !ended(wall)) found.push(wall);
+  };
+
+  const length = FIXED[rule.frequency] ?? Infinity;
+  const interval = rule.INTERVAL?.[0] ?? 1;
+  const { startOf, indexOf } = periodsOf(rule, first);
+  const allowsDay = dayFilter(rule);
+  // A part finer than the frequency adds instances. Any other only filters them.
+  const filters = timeParts(rule).filter(({ unit }) => unit >= length);
+  let times: ReturnType<typeof offsetsOf> | undefined;
+  const skipped = rule.COUNT ? 0 : Math.max(0, Math.floor((indexOf(window.start) - indexOf(first)) / interval));
+  let index = indexOf(first) + skipped * interval;
+  if (!rule.COUNT) effort.foresee((indexOf(end) - index) / interval);
+
+  for (; left > 0 && startOf(index) <= end; index += interval) {
     if (effort.tired) await effort.rest();
+    const start = startOf(index);
+    let starts: number[];
+    if (length > DAY) starts = daysIn({ start, end: startOf(index + 1) }, rule, allowsDay, effort);
+    else if (allowsDay(midnight(start))) {
+      effort.spend(1);
+      starts = allowsTime(start, filters, effort) ? [start] : [];
+    } else {
+      const restOfDay = Math.floor((Math.min(midnight(start) + DAY - 1, end) - start) / (length * interval));
+      effort.spend((1 + restOfDay) * (1 + (positions?.length ?? 0)));
+      index += restOfDay * interval;
+      continue;
+    }
+    if (positions) effort.spend(positions.length);
+    if (starts.length === 0) continue;
+    times ??= offsetsOf(timeParts(rule).slice(filters.length), first);
+    effort.spend(starts.length * times.steps);
+    if (positions) atPositions(positions, starts, times.offsets).forEach(note);
+    else
+      for (const start of starts) {
+        for (const offset of times.offsets) note(start + offset);
+        if (times.steps > STEPS_BETWEEN_RESTS) await effort.rest();
+      }
   }
   return found;
 }

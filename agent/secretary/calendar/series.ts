@@ -215,14 +215,17 @@ async function expand(entry: Entry, overrides: Entry[], context: Context): Promi
     if (!era.busy) continue;
     const window = reach(range, roughly(era.length), era.shift);
     const excluded = new Set((await ruledStarts("EXRULE", master, window, effort)).map(({ wall }) => wall));
-    for (const start of [...listed, ...(await ruledStarts("RRULE", master, window, effort))]) {
-      await effort.take(STEPS_FOR_AN_INSTANCE);
+    const starts = listed.concat(await ruledStarts("RRULE", master, window, effort));
+    effort.foresee(starts.length * STEPS_FOR_AN_INSTANCE);
+    for (const start of starts) {
+      effort.spend(STEPS_FOR_AN_INSTANCE);
+      if (effort.tired) await effort.rest();
       const instant = start.clock.instant(start.wall);
       const wall = start.clock === clock ? start.wall : clock.wall(instant);
       const inEra = era.from <= wall && wall < (eras[index + 1]?.from ?? Infinity);
       if (!inEra || isRemoved(wall, instant) || excluded.has(wall)) continue;
       const moved = index === 0 ? start : { wall: wall + era.shift, clock: era.clock };
-      spans.push(spanOf({ ...moved, length: start.length ?? era.length }));
+      spans.push(spanOf({ wall: moved.wall, clock: moved.clock, length: start.length ?? era.length }));
     }
   }
   return spans;
