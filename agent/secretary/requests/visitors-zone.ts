@@ -26,19 +26,28 @@ export function knownZone(name: unknown): string | undefined {
   }
 }
 
+/** Small letters without accents, with one space before each word. */
+function spaced(text: string): string {
+  return ` ${text}`
+    .normalize("NFD")
+    .replace(/\p{M}/gu, "")
+    .replace(/[^a-z]+/gi, " ")
+    .toLowerCase();
+}
+
 /** The zone that is named last, since a visitor may correct themselves. */
 export function zoneIn(written: string): string | undefined {
   // "A call with Sydney" names a person.
   const wish = written.replace(/\b(with|this is|I['’]m|I am) \p{Lu}\p{Ll}+\b(?! time| \p{Lu})/gu, "");
-  const words = ` ${wish
-    .normalize("NFD")
-    .replace(/\p{M}/gu, "")
-    .replace(/[^a-z]+/gi, " ")
-    .toLowerCase()} `;
+  const words = spaced(`${wish} `);
   const cities = Intl.supportedValuesOf("timeZone").map((zone): [string, number] => {
     const city = zone.slice(zone.lastIndexOf("/") + 1);
     return [zone, NOT_PLACES.test(city) ? -1 : words.lastIndexOf(` ${city.replace(/[_-]/g, " ").toLowerCase()} `)];
   });
-  const usual = Object.entries(USUAL_NAMES).map(([zone, names]): [string, number] => [zone, wish.search(names)]);
+  const usual = Object.entries(USUAL_NAMES).map(([zone, names]): [string, number] => {
+    const last = [...wish.matchAll(new RegExp(names, `${names.flags}g`))].at(-1);
+    // Its place among the words, where the cities are found.
+    return [zone, last ? spaced(wish.slice(0, last.index)).length - 1 : -1];
+  });
   return [...usual, ...cities].filter(([, at]) => at >= 0).sort((a, b) => b[1] - a[1])[0]?.[0];
 }

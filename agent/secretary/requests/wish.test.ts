@@ -11,6 +11,9 @@ test("a zone is found in a visitor's words, and only a real one is known", () =>
     "Can I book a call with Sydney?": undefined,
     "I'm Adelaide, in Paris": "Europe/Paris",
     "3pm PST": "America/Los_Angeles",
+    "10:00-12:00 or 14:00-16:00 EST, no, Tokyo": "Asia/Tokyo",
+    "PST, or EST? Sorry, PST": "America/Los_Angeles",
+    "Tokyo, no, EST": "America/New_York",
     "after Christmas, at the center": undefined,
   };
   for (const [wish, zone] of Object.entries(cases)) assert.equal(zoneIn(wish), zone, wish);
