@@ -77,7 +77,8 @@ export function openSecretary(config: SecretaryConfig): Server {
 
   void every(HOUR_SECONDS, () => retention.expire(new Date()));
   void every(HOUR_SECONDS, () => {
-    for (const letter of digests(store, register.all(), config.caps.day, Date.now())) outbox?.post(letter);
+    for (const letter of digests(store, register.all(), config.caps.day, config.keepDays, Date.now()))
+      outbox?.post(letter);
   });
   void every(WATCH_SECONDS, () => absences.note(edge.doormanInLobby, performance.now()));
   for (const endpoint of config.certificates)

@@ -35,11 +35,15 @@ test("there is a digest for a day on which something happened, once that day is 
     new Date(noon),
   );
   assert.deepEqual(
-    [0, 1, 3, 4].map((days) => digests(store, [], 2e9, noon + days * DAY).map(({ key }) => key)),
+    [0, 1, 3, 4].map((days) => digests(store, [], 2e9, 90, noon + days * DAY).map(({ key }) => key)),
     [[], ["digest 2027-01-10"], ["digest 2027-01-10"], []],
   );
+  assert.deepEqual(
+    [1, 2, 3].map((days) => digests(store, [], 2e9, 1, noon + days * DAY).length),
+    [1, 0, 0],
+  );
   assert.match(
-    digests(store, [], 2e9, noon + DAY)[0].text,
+    digests(store, [], 2e9, 90, noon + DAY)[0].text,
     /^Visitors: 2. Conversations: 2. Questions: 3.\nSpent: \$0.00 of \$2.00.*\| Go\?\n\| Hi\n.*answer: 1\n\| Zebra\? Yes\n/s,
   );
 });

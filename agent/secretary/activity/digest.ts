@@ -17,8 +17,9 @@ function section(heading: string, lines: string[]): string[] {
 }
 
 /** A letter for each recent UTC day on which something happened. The outbox sends each key once. */
-export function digests(store: Store, requests: Request[], cap: Nanos, now: number): Letter[] {
-  return CATCH_UP_DAYS.flatMap((ago): Letter[] => {
+export function digests(store: Store, requests: Request[], cap: Nanos, keepDays: number, now: number): Letter[] {
+  // Past keepDays a day's records are gone, and so is the outbox's memory of having sent its digest.
+  return CATCH_UP_DAYS.filter((ago) => ago <= keepDays).flatMap((ago): Letter[] => {
     const day = dayOf(now - ago * DAY);
     const { days, visitors, conversations, unanswered, withheld, transcripts } = activity(store, now - ago * DAY, 1);
     const { spent = 0, questions = 0 } = days[0] ?? {};
