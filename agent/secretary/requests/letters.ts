@@ -37,7 +37,7 @@ export function requestLetter(booking: Booking, talk: Entry[], owner: Owner): Le
   const when = describeSlot(call.slot, owner.zone);
   const byCommand = `doorman bookings approve ${id}, or doorman bookings decline ${id}`;
   const how = owner.repliesAreRead
-    ? `Reply with "approve" or "decline" as your first word, or run ${byCommand}.`
+    ? `Reply with only "approve" or "decline", or run ${byCommand}.`
     : `Run ${byCommand}.`;
   return {
     ...about(booking, "request"),
