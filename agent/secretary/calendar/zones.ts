@@ -60,7 +60,7 @@ function guesses(name: string): string[] {
 }
 
 export class Zones {
-  readonly owner: Clock;
+  readonly #owner: Clock;
   readonly #range: Span;
   readonly #effort: Effort;
   readonly #named = new Map<string, Clock | undefined>();
@@ -69,7 +69,7 @@ export class Zones {
   readonly #resolved = new Map<Component, Map<string, Clock>>();
 
   constructor(ownerZone: string, range: Span, effort: Effort) {
-    this.owner = Clock.of(ownerZone);
+    this.#owner = Clock.of(ownerZone);
     this.#range = range;
     this.#effort = effort;
   }
@@ -77,12 +77,12 @@ export class Zones {
   /** A time that names no zone is on the `floating` clock if there is one, else on the calendar's or the owner's. */
   async clockOf({ kind, property }: Time, calendar: Component, floating?: Clock): Promise<Clock> {
     if (kind === "utc") return UTC;
-    if (kind === "date") return this.owner;
+    if (kind === "date") return this.#owner;
     const { tzid } = property.parameters;
     if (tzid) return this.#clock(plain(tzid), property, calendar);
     if (floating) return floating;
     const usual = calendar.first("X-WR-TIMEZONE");
-    return usual ? this.#clock(plain(usual.value), usual, calendar) : this.owner;
+    return usual ? this.#clock(plain(usual.value), usual, calendar) : this.#owner;
   }
 
   async #clock(name: string, property: Property, calendar: Component): Promise<Clock> {

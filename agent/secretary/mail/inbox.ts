@@ -7,8 +7,6 @@ import { isLoopback, type MailAccess, type Server } from "./account.ts";
 import { digest } from "./letter.ts";
 import { type Reply, readReply } from "./reply.ts";
 
-export type { Reply };
-
 const LOOK_BACK_DAYS = 60;
 /** The words come first. What follows them may be megabytes of pictures. */
 const MAX_BYTES = 256_000;

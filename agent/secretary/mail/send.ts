@@ -4,7 +4,7 @@ import type { Transporter } from "nodemailer";
 import { isLoopback, type MailAccess, type Server } from "./account.ts";
 import { compose, digest, type Letter } from "./letter.ts";
 
-export interface Failure {
+interface Failure {
   /** "refused" is final. "deferred" concerns this letter alone, and "down" every letter. */
   kind: "refused" | "deferred" | "down";
   reason: string;

@@ -1,7 +1,7 @@
 import type { SecretaryConfig } from "../main.ts";
 import { type Command, OWNER_PATH, type Replies } from "./route.ts";
 
-export type OwnerAccess = Pick<SecretaryConfig, "listen" | "ownerToken">;
+type OwnerAccess = Pick<SecretaryConfig, "listen" | "ownerToken">;
 
 const DEADLINE_MS = 120_000;
 

@@ -5,7 +5,7 @@ import type { Ledger } from "../gateway/ledger.ts";
 import type { Nanos } from "../gateway/prices.ts";
 import { HttpError, type Route, readJson, sendJson } from "../http.ts";
 import type { EdgeRoute } from "../records/edge-route.ts";
-import type { Decisions } from "../requests/decisions.ts";
+import type { Decisions, Result } from "../requests/decisions.ts";
 import type { Register, Request } from "../requests/register.ts";
 import type { Erased, Retention } from "../retention.ts";
 import type { Store } from "../store.ts";
@@ -31,8 +31,8 @@ export type Command = z.infer<typeof Command>;
 
 export interface Replies {
   requests: { zone: string; requests: Omit<Request, "token">[] };
-  approve: { done: boolean; message: string };
-  decline: { done: boolean; message: string };
+  approve: Result;
+  decline: Result;
   forget: Erased;
   standing: { caps: ReturnType<Ledger["standing"]>; doormanInLobby: boolean };
   activity: Activity & { cap: Nanos };

@@ -14,7 +14,7 @@ export interface Choosing {
   now: number;
 }
 
-export interface Choice {
+interface Choice {
   slots: Span[];
   zone: string | undefined;
 }

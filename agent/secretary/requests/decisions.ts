@@ -1,7 +1,7 @@
 import { explain } from "../../contract/log.ts";
 import { invitation } from "../calendar/invitation.ts";
-import type { Reply } from "../mail/inbox.ts";
 import type { Letter } from "../mail/letter.ts";
+import type { Reply } from "../mail/reply.ts";
 import { transaction } from "../store.ts";
 import { declineLetter, eventFor, invitationLetter, ownersInvitationLetter, resultLetter } from "./letters.ts";
 import type { RequestParts } from "./parts.ts";
