@@ -12,14 +12,17 @@ const ORDERS = `
   UPDATE main.orders SET orders = theirs.orders FROM live.orders AS theirs
   WHERE theirs.orders ->> 'paused' OR json_array_length(theirs.orders, '$.banned') > 0`;
 
+/** A call that both have is the same even if its visitor has since been forgotten. */
 const SPEND_SINCE_THE_BACKUP = `
+  CREATE INDEX main.calls_by_time ON calls (at);
   CREATE TEMP TABLE since AS
     SELECT at, day, visitor, model, reserved_nanos, settled_nanos FROM live.calls AS theirs
     WHERE NOT EXISTS (
       SELECT 1 FROM main.calls
-      WHERE (day, visitor, at, model, reserved_nanos)
-        = (theirs.day, theirs.visitor, theirs.at, theirs.model, theirs.reserved_nanos))
+      WHERE (at, day, model, reserved_nanos) = (theirs.at, theirs.day, theirs.model, theirs.reserved_nanos)
+        AND theirs.visitor IN (visitor, 'forgotten'))
     ORDER BY id;
+  DROP INDEX main.calls_by_time;
   INSERT INTO main.calls (at, day, visitor, model, reserved_nanos, settled_nanos) SELECT * FROM since;
   INSERT INTO main.days SELECT day, sum(coalesce(settled_nanos, reserved_nanos)) FROM since GROUP BY day
     ON CONFLICT DO UPDATE SET spent_nanos = spent_nanos + excluded.spent_nanos;

@@ -12,6 +12,7 @@ import { scratch } from "../../rehearsal/scratch.ts";
 import { dailyCopy, keepDailyCopy, restore, snapshot } from "./backup.ts";
 import { Ledger } from "./gateway/ledger.ts";
 import { Records } from "./records/records.ts";
+import { Retention } from "./retention.ts";
 import { openStore } from "./store.ts";
 
 const NOON = new Date("2027-03-01T12:00:00Z");
@@ -88,6 +89,17 @@ test("a restore never lowers the day's spend, and counts no call twice", async (
   using(old, (store) => new Ledger(store, { day: 0, month: 0 }).settle(1, 500));
   await restoreInto(old, saved);
   assert.equal(spent(old), 520);
+});
+
+test("a call counts once when its visitor was forgotten after the backup", async () => {
+  const office = newOffice();
+  spend(office, "v", 1000);
+  using(office, (store) => say(store, "Hello"));
+  const saved = await take(office);
+  using(office, (store) => new Retention(store, undefined, 30).forget("v", true));
+  assert.equal(rows(office).calls[0].visitor, "forgotten");
+  await restoreInto(office, saved);
+  assert.deepEqual([spent(office), rows(office).calls.length], [1000, 1]);
 });
 
 test("what the office has recorded or changed since the backup stays", async () => {
