@@ -22,6 +22,7 @@ const RULES_OUT = /\b(not|no|never|except|cannot|busy|bad)\b|n['’]t\b/i;
 /** A clause also starts at "not" in "Tuesday not Monday", but not in "Monday is not good". */
 const BETWEEN_CLAUSES = /[,;!?\n]|\.(?= |$)|\bbut\b|(?=\bexcept\b)|(?<!\b(?:is|are|does|do|will|can|am) )(?=\bnot\b)/i;
 const ALL_BUT = /\b(any ?\w*|every ?\w+) but\b(?! not)/gi;
+const FROM_TO = /\b([a-z]+)(?: ?[-–] ?| (?:to|through|thru|till|until) )(?=([a-z]+))/gi;
 const IN_WEEKS = /\b(?:in (\d|two|three) weeks|(\d|two|three) weeks from)\b/i;
 
 /** Of a time on the visitor's wall clock. */
@@ -47,7 +48,8 @@ function dateTests(text: string, today: number): Test[] {
   const weeks = { two: 2, three: 3 }[ahead + aheadToo] ?? Number(ahead + aheadToo);
   const spans: [RegExp, start: number, days: number][] = [
     [/\btoday\b/i, today, 1],
-    [/\btomorrow\b/i, today + DAY, 1],
+    [/(?<!day after )\btomorrow\b/i, today + DAY, 1],
+    [/\bday after tomorrow\b/i, today + 2 * DAY, 1],
     [/\bthis week\b/i, monday, 7],
     [/\bnext week\b/i, monday + 7 * DAY, 7],
     [IN_WEEKS, monday + weeks * 7 * DAY, 7],
@@ -61,11 +63,20 @@ function dateTests(text: string, today: number): Test[] {
     );
 }
 
+/** With the days between the ends of "Monday to Wednesday". */
+function weekdaysIn(text: string): number[] {
+  const dayOf = (word = ""): number => WEEKDAYS.findIndex((name) => name.test(word));
+  const days = WEEKDAYS.flatMap((name, day) => (name.test(text) ? day : []));
+  for (const [, first, last] of text.matchAll(FROM_TO)) {
+    const [from, to] = [dayOf(first), dayOf(last)];
+    if (from >= 0 && to >= 0) for (let day = from; day !== to; day = (day + 1) % 7) days.push(day);
+  }
+  return days;
+}
+
 /** The tests for each way in which a text narrows the time: by weekday, by hour and by date. */
 function testsIn(text: string, today: number): Test[][] {
-  const weekdays = WEEKDAYS.flatMap((name, day): Test[] =>
-    name.test(text) ? [(wall) => new Date(wall).getUTCDay() === day] : [],
-  );
+  const weekdays = weekdaysIn(text).map((day) => (wall: number) => new Date(wall).getUTCDay() === day);
   return [weekdays, hourTests(text), dateTests(text, today)].filter((tests) => tests.length > 0);
 }
 
