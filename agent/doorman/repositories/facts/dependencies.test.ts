@@ -46,6 +46,7 @@ test("only direct dependencies are named", () => {
   const manifests = [
     ["go.mod", "module x\nrequire (\n\ta v1.0.0\n\tno v1.0.0 // indirect\n)"],
     ["requirements.txt", "-r other.txt\na==1\n    # via -r requirements.in\nno==1\n    # via a\n"],
+    ["latest-app/requirements.txt", "a==1"],
     ["setup.cfg", "[options]\ninstall_requires =\n    a>=1\nzip_safe = no"],
     ["Package.swift", '.package(url: "https://example.com/x/a.git", from: "1.0.0")'],
     ["build.zig.zon", '.{ .dependencies = .{ .a = .{ .url = "x" } } }'],

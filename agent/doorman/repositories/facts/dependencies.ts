@@ -83,7 +83,7 @@ const requirementsFile: Reader = (text, path) => {
   const direct = text.replace(/^.+\r?\n[ \t]+# via (?!-r|.*\().+/gm, "");
   const names = captures(noHashComments(direct), /^(\w[\w.-]*)(?=[\s<>=!~;[]|$)/gm);
   return !/(^|[/_.-])(requirements|base|common|main|prod(uction)?)\.txt$/.test(path) ||
-    /(dev|test|docs?|lint)[_-]/.test(path)
+    /(^|[/_.-])(dev|test|docs?|lint)[_-]/.test(path)
     ? { runtime: [], development: names }
     : { runtime: names, development: [] };
 };
