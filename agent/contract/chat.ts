@@ -29,6 +29,10 @@ export const LINES_TAG = "+doorman/lines";
 export const CODE_TAG = "+doorman/code";
 /** "active" while the doorman works on an answer, and "done" after its last line. */
 export const TYPING_TAG = "+typing";
+/** On a private NOTICE: has a client show it in that channel's window. */
+export const CHANNEL_CONTEXT_TAG = "+draft/channel-context";
+/** The capability, and the type of batch, for a message of several lines. */
+export const MULTILINE = "draft/multiline";
 
 /** The text that fits in one IRC line beside the longest sender and target that our Ergo allows. */
 export const LINE_BYTES = 400;

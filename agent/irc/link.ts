@@ -1,6 +1,6 @@
 import type { Socket } from "node:net";
 import irc, { type Client, type Line } from "irc-framework";
-import { LINE_BYTES } from "../contract/chat.ts";
+import { LINE_BYTES, MULTILINE } from "../contract/chat.ts";
 import { explain, log } from "../contract/log.ts";
 import { printable, wrap } from "./text.ts";
 
@@ -56,7 +56,7 @@ export class Link {
       else if (!this.present) this.send("JOIN", [this.#channels.join(",")]);
     }, JOIN_DEADLINE_MS);
     this.#client = client;
-    client.requestCap("draft/multiline");
+    client.requestCap(MULTILINE);
     // Or a line that follows another would wait 40 ms for the first one's acknowledgement.
     client.on("raw socket connected", (socket: Socket) => (this.#socket = socket.setNoDelay()));
     client.on("registered", () => {

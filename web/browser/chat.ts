@@ -1,4 +1,5 @@
 import {
+  CHANNEL_CONTEXT_TAG,
   CITES_TAG,
   CODE_TAG,
   HELLO_TAG,
@@ -17,7 +18,6 @@ import { CONTINUES_TAG, type Line, message, tagged } from "./lines.ts";
 import { type Actions, type Entry, Room, ZONE } from "./room.ts";
 import { loadVisit, saveVisit } from "./visit.ts";
 
-const CHANNEL_CONTEXT_TAG = "+draft/channel-context";
 const LINES_DEADLINE_MS = 15_000;
 const WORKING = "The doorman is looking";
 const FORGOTTEN = "The doorman no longer remembers what was said above. Please ask again, or start a booking afresh.";

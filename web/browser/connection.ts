@@ -1,5 +1,5 @@
-import { SOCKET_PATH } from "../../agent/contract/chat.ts";
-import { type Line, MULTILINE, parse } from "./lines.ts";
+import { MULTILINE, SOCKET_PATH } from "../../agent/contract/chat.ts";
+import { type Line, parse } from "./lines.ts";
 
 /** Cloudflare closes a WebSocket that has been idle for about 100 seconds. */
 const PING_EVERY_MS = 30_000;

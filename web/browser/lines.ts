@@ -1,5 +1,5 @@
 /** IRC's line format, with IRCv3's tags and multi-line messages. */
-import { LINE_BYTES } from "../../agent/contract/chat.ts";
+import { LINE_BYTES, MULTILINE } from "../../agent/contract/chat.ts";
 
 export type Tags = Record<string, string | undefined>;
 
@@ -11,7 +11,6 @@ export interface Line {
   params: string[];
 }
 
-export const MULTILINE = "draft/multiline";
 export const CONTINUES_TAG = `${MULTILINE}-concat`;
 /** Ergo takes 100 lines in one message, and long lines need some of those. */
 const MAX_LINES = 70;

@@ -1,6 +1,5 @@
 import type { Line } from "irc-framework";
-
-const MULTILINE = "draft/multiline";
+import { MULTILINE } from "../../contract/chat.ts";
 
 /** Makes one line of a multi-line message, and drops every other batch, such as replayed history. */
 export class Batches {

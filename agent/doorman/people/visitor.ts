@@ -1,9 +1,7 @@
-import { LOBBY, STATUS_TAG, TYPING_TAG } from "../../contract/chat.ts";
+import { CHANNEL_CONTEXT_TAG, LOBBY, STATUS_TAG, TYPING_TAG } from "../../contract/chat.ts";
 import type { Link, Tags } from "../../irc/link.ts";
 import { Conversation } from "./conversation.ts";
 
-/** Has a client show a private notice in the channel's window. */
-const CHANNEL_CONTEXT_TAG = "+draft/channel-context";
 const MAX_UNSENT_LINES = 40;
 
 /** One person, for as long as they hold their nick, or can show the token of their visit. */

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 
-export const MAX_OUTPUT_TOKENS = 4096;
+const MAX_OUTPUT_TOKENS = 4096;
 
 /** Five minutes only: an hour's cache costs more to write than is reserved. */
 const cache_control = z.optional(z.strictObject({ type: z.literal("ephemeral"), ttl: z.optional(z.literal("5m")) }));

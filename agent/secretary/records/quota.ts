@@ -1,12 +1,11 @@
 import type { ActionVerdict } from "../../contract/records.ts";
+import { HOUR } from "../calendar/clock.ts";
 import { type Store, transaction } from "../store.ts";
 
 export interface ActionLimits {
   visitor: number;
   site: number;
 }
-
-const HOUR_MS = 3_600_000;
 
 /** Counts investigations and hand-offs over the last hour. The site's limit also bounds the table. */
 export class Quota {
@@ -22,7 +21,7 @@ export class Quota {
     return transaction(this.#store, () => {
       // After a clock is set back, these would otherwise count for longer than an hour.
       this.#store.prepare("UPDATE actions SET at_ms = ?1 WHERE at_ms > ?1").run(now.getTime());
-      this.#store.prepare("DELETE FROM actions WHERE at_ms <= ?").run(now.getTime() - HOUR_MS);
+      this.#store.prepare("DELETE FROM actions WHERE at_ms <= ?").run(now.getTime() - HOUR);
       const used = this.#store
         .prepare("SELECT count(*) AS site, total(visitor = ?) AS theirs FROM actions")
         .get(visitor);
