@@ -1,4 +1,5 @@
 import type { Place } from "../../agent/doorman/repositories/place.ts";
+import { terminalJson } from "../json.ts";
 
 export function reference({ path, startLine, endLine }: Place): string {
   return `${path}:${startLine}${endLine > startLine ? `-${endLine}` : ""}`;
@@ -10,5 +11,5 @@ export function printLines(lines: string[]): void {
 }
 
 export function printJson(value: unknown): void {
-  console.log(JSON.stringify(value, null, 2));
+  console.log(terminalJson(value));
 }

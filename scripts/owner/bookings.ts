@@ -1,5 +1,6 @@
 import { printable } from "../../agent/irc/text.ts";
 import { describeSlot } from "../../agent/secretary/calendar/slots.ts";
+import { terminalJson } from "../json.ts";
 import type { TargetOptions } from "./options.ts";
 import { reachSecretary } from "./target.ts";
 
@@ -17,7 +18,7 @@ export async function bookings(
     return console.log(message);
   }
   const { zone, requests } = await ask({ command: "requests" });
-  if (options.json) return console.log(JSON.stringify(requests, null, 2));
+  if (options.json) return console.log(terminalJson(requests));
   if (requests.length === 0) console.log("Nobody has asked for a call or left a message.");
   for (const { id, state, createdAt, name, email, text, call } of requests) {
     const when = call ? describeSlot(call.slot, zone) : new Date(createdAt).toUTCString();

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { entryLine } from "../../agent/contract/records.ts";
 import { printable } from "../../agent/irc/text.ts";
 import type { AuditFilter } from "../../agent/secretary/activity/activity.ts";
+import { terminalJson } from "../json.ts";
 import type { TargetOptions } from "../owner/options.ts";
 import { reachSecretary } from "../owner/target.ts";
 import { reportPage } from "./page.ts";
@@ -24,7 +25,7 @@ export async function audit(
 ): Promise<void> {
   const { days, talk, limit } = options;
   const entries = await (await reachSecretary(options))({ command: "audit", who, days, talk, limit });
-  if (options.json) return console.log(JSON.stringify(entries, null, 2));
+  if (options.json) return console.log(terminalJson(entries));
   if (entries.length === 0) console.error(`Nothing is recorded${who ? ` for ${who}` : ""} in the last ${days} days.`);
   if (entries.length === limit) console.error(`These are the latest ${limit}. Raise --limit for more.`);
   for (const entry of entries)

@@ -1,9 +1,11 @@
 /** What `status` and `doctor` share: a list of checks, each of which ends in one verdict. */
+
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { styleText } from "node:util";
 import { z } from "zod";
 import { explain } from "../../agent/contract/log.ts";
 import { clip, printable } from "../../agent/irc/text.ts";
+import { terminalJson } from "../json.ts";
 import { progress } from "../owner/terminal.ts";
 
 export interface Verdict {
@@ -102,7 +104,7 @@ export async function report(checks: Checks, { json, changes }: ReportOptions): 
   if (!gone && !results.some((result) => isNews(result.name, result))) return;
   console.log(
     json
-      ? JSON.stringify({ ok: code === 0, checks: results }, null, 2)
+      ? terminalJson({ ok: code === 0, checks: results })
       : `\n${count("ok")} ok, ${count("failed")} failed, ${count("could-not-check")} could not be checked.`,
   );
 }
