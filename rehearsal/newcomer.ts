@@ -1,7 +1,8 @@
 /** Someone about to run `doorman init`: a home folder, an SSH key, four tokens and a clone. */
 import { execFileSync } from "node:child_process";
-import { chmodSync, cpSync, existsSync, readFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { parseDocument } from "yaml";
 import { must, type Outcome, run } from "./run.ts";
 import { DOORMAN } from "./running-demo.ts";
 import { scratch } from "./scratch.ts";
@@ -39,6 +40,10 @@ export class Newcomer {
     chmodSync(join(this.home, "bin/pulumi"), 0o755);
     for (const name of ["Pulumi.yaml", "Pulumi.prod.yaml", "package.json", "profile"])
       cpSync(join(ROOT, name), join(this.clone, name), { recursive: true });
+    // In an owner's clone this names their real state, which no test may touch.
+    const project = parseDocument(readFileSync(join(ROOT, "Pulumi.yaml"), "utf8"));
+    project.delete("backend");
+    writeFileSync(join(this.clone, "Pulumi.yaml"), project.toString({ lineWidth: 0 }));
   }
 
   init(args: string[], env: NodeJS.ProcessEnv = {}, stdin = ""): Promise<Outcome> {
