@@ -1,21 +1,35 @@
 import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { recordedStack } from "../rehearsal/recorded-stack.ts";
 
 const { stack, hetzner, cloudflare, tailscale, boxes, changes, watcher } = await recordedStack();
 
+test("an up that is killed while it makes a server leaves a lock, which Pulumi says how to lift", async () => {
+  const locks = join(stack.folder, ".pulumi/locks/organization/doorman/rehearsal");
+  watcher.losesReply = (change) => {
+    if (change !== "create Server edge") return false;
+    const [lock] = readdirSync(locks).filter((name) => name.endsWith(".json"));
+    return process.kill(JSON.parse(readFileSync(join(locks, lock), "utf8")).pid, "SIGKILL");
+  };
+  assert.ok(!(await stack.up()).ok);
+  assert.ok(hetzner.servers.all.some(({ name }) => name.endsWith("edge")));
+  assert.match((await stack.up()).output, /currently locked.*pulumi cancel/s);
+  await stack.pulumi("cancel", "--yes");
+});
+
 test("an up that loses the reply to each thing that it makes is finished by the next, with nothing made twice", async () => {
   const lost = new Set();
-  // Any step on a box can be run again. Joining the tailnet is the one that spends something.
-  watcher.losesReply = (change) =>
-    !/Command (?!\w+-tailnet$)|CopyToRemote/.test(change) && !lost.has(change) && Boolean(lost.add(change));
+  watcher.losesReply = (change) => !lost.has(change) && Boolean(lost.add(change));
   for (let known = -1; ; ) {
     const { ok, output } = await stack.up();
     if (ok) break;
     assert.ok(lost.size > known, `This run failed by itself:\n${output}`);
     known = lost.size;
   }
-  for (const made of ["Server office", "SshKey edge", "Firewall live", "DnsRecord irc-A", "Command edge-tailnet"])
+  const steps = ["Command edge-tailnet", "CopyToRemote edge-release", "Command edge-retire", "Command office-visit"];
+  for (const made of ["Firewall live", "DnsRecord irc-A", ...steps])
     assert.ok(lost.has(`create ${made}`), made);
 
   const { servers, primaryIps, firewalls, sshKeys } = hetzner;

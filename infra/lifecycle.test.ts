@@ -196,6 +196,16 @@ test("a change that would lock us out of the edge is refused before anything is 
   await stack.set({ rootSecret: settings.rootSecret, sshPort: "2222", officeType: "cx23" });
 });
 
+test("a change that would replace a server is refused, with the way out", async () => {
+  await stack.set({ location: "hel1", edgeType: "cax11" });
+  changes.length = 0;
+  const { ok, output } = await stack.up();
+  assert.deepEqual([ok, changes], [false, []]);
+  assert.match(output, /Another location would replace .* Set location back to fsn1/);
+  assert.match(output, /cax11 has another kind of processor, so it would replace .*-edge\. Set edgeType back to cx23/);
+  await stack.set({ location: "fsn1", edgeType: "cx23" });
+});
+
 test("`doorman backup` saves an archive that shows nothing of the data, and opens again", async () => {
   spend("visitorCanary");
   const [archive, database] = [join(scratch(), "saved"), join(scratch(), "saved.db")];
