@@ -55,9 +55,7 @@ async function runNamed(lab: Lab, words: string[]): Promise<string[]> {
 }
 
 async function deployAndDrill(lab: Lab, words: string[]): Promise<void> {
-  const started = performance.now();
   await deploys(lab);
-  console.log(`   Deployed in ${minutes(performance.now() - started)}`);
   const failures = await runNamed(lab, words);
   if (failures.length > 0) throw new Error(failures.join(", "));
 }

@@ -1,15 +1,20 @@
 import assert from "node:assert/strict";
+import { paceOfUp } from "../bench/pace.ts";
 import type { Lab } from "../lab.ts";
 import { isHardened } from "./hardening.ts";
 import { retires } from "./retirement.ts";
 import { answersInBrowser, answersOverTls } from "./visitors.ts";
 
-export async function deploys({ stack, internet }: Lab): Promise<void> {
+export async function deploys(lab: Lab): Promise<void> {
+  const { stack, internet } = lab;
+  const started = performance.now();
   const { ok, output } = await stack.up();
+  const time = performance.now() - started;
   assert.ok(ok, output.slice(output.lastIndexOf("Diagnostics:")));
   assert.ok(internet.model.freeCalls > 0, "up did not try the path to the model");
   assert.equal(internet.model.calls.length, 0, "up spent money");
   console.log(`   ${(await stack.pulumi("stack", "output")).trim().replaceAll("\n", "\n   ")}`);
+  console.log(`   ${await paceOfUp(lab, time)}`);
 }
 
 async function changesNothing({ stack, changes }: Lab): Promise<void> {
