@@ -1,4 +1,5 @@
 import { BACKOFFICE, LOBBY } from "../contract/chat.ts";
+import { collectGarbageRegularly } from "../contract/garbage.ts";
 import type { GatewayAccess } from "../contract/gateway.ts";
 import { start } from "../contract/start.ts";
 import { type IrcAccess, Link } from "../irc/link.ts";
@@ -28,6 +29,7 @@ export interface DoormanConfig extends ModelSettings {
 const FIRST_BEAT_DEADLINE_MS = 2000;
 
 start((config: DoormanConfig) => {
+  collectGarbageRegularly();
   const link = new Link(config.irc, [LOBBY, BACKOFFICE]);
   const office = new Office(config.gateway, () => link.isIn(LOBBY));
   const spool = new Spool(config.spool, (entries) => office.ask("entries", { entries }));

@@ -1,3 +1,4 @@
+import { collectGarbageRegularly } from "../contract/garbage.ts";
 import { log } from "../contract/log.ts";
 import { start } from "../contract/start.ts";
 import type { IrcAccess } from "../irc/link.ts";
@@ -33,6 +34,7 @@ export interface SecretaryConfig {
 }
 
 start((config: SecretaryConfig) => {
+  collectGarbageRegularly();
   const { host, port } = config.listen;
   openSecretary(config).listen(config.listen, () => log(`Listening on ${host}:${port}.`));
 });

@@ -7,5 +7,6 @@ export const NODE_FLAGS = [
   "--no-maglev",
   "--optimize-for-size",
   "--single-threaded",
+  "--expose-gc",
   "--max-old-space-size=384",
 ];
