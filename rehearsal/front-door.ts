@@ -12,6 +12,7 @@ import { freePort, listen } from "../scripts/demo/listening.ts";
 import { publishProjects } from "../web/projects.ts";
 import { launchBrowser } from "./browser.ts";
 import { Authority } from "./internet/authority.ts";
+import { relaySocket } from "./internet/proxy.ts";
 import { type Nginx, runNginx } from "./nginx.ts";
 import { scratch } from "./scratch.ts";
 import { type Programs, separatePrograms } from "./separate-programs.ts";
@@ -58,12 +59,9 @@ function proxyTo(port: number, server: Server, ca: string, sockets: Set<Duplex>)
   return server.on("upgrade", (incoming, visitor) => {
     visitor.on("error", () => {});
     forward(incoming)
-      .on("upgrade", ({ headers }, origin, head) => {
-        const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
-        visitor.write(`HTTP/1.1 101 Switching Protocols\r\n${lines.join("")}\r\n`);
-        visitor.write(head);
-        sockets.add(visitor);
-        pipeline(visitor, origin, visitor, () => sockets.delete(visitor));
+      .on("upgrade", (reply, origin, head) => {
+        sockets.add(visitor.once("close", () => sockets.delete(visitor)));
+        relaySocket(visitor, reply, origin, head);
       })
       .on("response", (reply) => visitor.end(`HTTP/1.1 ${reply.resume().statusCode} Refused\r\n\r\n`))
       .on("error", () => visitor.destroy())

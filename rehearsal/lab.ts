@@ -34,6 +34,12 @@ export interface Lab extends StandIns {
   onBox(role: Role, script: string): Promise<string>;
 }
 
+export const ROLES: Role[] = ["edge", "office"];
+
+export function onBoth<T>(work: (role: Role) => Promise<T>): Promise<T[]> {
+  return Promise.all(ROLES.map(work));
+}
+
 export async function startLab(
   folder: string,
   tools: string,

@@ -1,14 +1,12 @@
 import assert from "node:assert/strict";
 import { deriveKeys, type Role } from "../../infra/keys.ts";
 import { ADDRESSES } from "../internet/addresses.ts";
-import type { Lab } from "../lab.ts";
+import { type Lab, onBoth } from "../lab.ts";
 import { sshArguments } from "../machines/ssh.ts";
 import { run } from "../run.ts";
 import { API_KEY } from "../stand-ins.ts";
 import { onDisk } from "./disk.ts";
 import { answering } from "./ports.ts";
-
-const ROLES: Role[] = ["edge", "office"];
 
 async function refusesLogins(lab: Lab, role: Role): Promise<void> {
   const { privateKey } = deriveKeys(lab.settings.rootSecret, 1).ssh[role].deploy;
@@ -70,13 +68,11 @@ async function edgeHoldsNoCredential(lab: Lab): Promise<void> {
 }
 
 export async function isHardened(lab: Lab): Promise<void> {
-  const onBoth = async (check: (lab: Lab, role: Role) => Promise<void>): Promise<void> =>
-    void (await Promise.all(ROLES.map((role) => check(lab, role))));
-  await onBoth(refusesLogins);
+  await onBoth((role) => refusesLogins(lab, role));
   console.log("   Root and password logins are refused");
-  await onBoth(opensOnlyItsPorts);
-  await lab.machines.withoutFirewalls(() => onBoth(opensOnlyItsPorts));
-  await onBoth(ufwIsAtRest);
+  await onBoth((role) => opensOnlyItsPorts(lab, role));
+  await lab.machines.withoutFirewalls(() => onBoth((role) => opensOnlyItsPorts(lab, role)));
+  await onBoth((role) => ufwIsAtRest(lab, role));
   console.log("   Only SSH, 6697, and 443 from Cloudflare answer, with Hetzner's firewall and with UFW alone");
   await Promise.all([
     tailnetPassesOnlyGrants(lab, "edge", "office", 8787),

@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { writeFiles } from "../../infra/files.ts";
 import { deriveKeys } from "../../infra/keys.ts";
 import { ADDRESSES } from "../internet/addresses.ts";
 import type { Lab } from "../lab.ts";
-import { must } from "../run.ts";
 import { answering } from "./ports.ts";
+import { homePage } from "./site.ts";
 
 export async function retires(lab: Lab): Promise<void> {
   const [edge, office] = [lab.server("edge"), lab.server("office")];
@@ -13,18 +11,7 @@ export async function retires(lab: Lab): Promise<void> {
   const { ok, output } = await lab.stack.destroy();
   assert.ok(ok, output);
 
-  writeFiles(lab.folder, { "web-root.pem": lab.internet.roots.web });
-  const page = await must("curl", [
-    "-qfsS",
-    "--noproxy",
-    "*",
-    "--max-time",
-    "120",
-    "--cacert",
-    join(lab.folder, "web-root.pem"),
-    lab.site,
-  ]);
-  assert.match(page, /Ada Example.*ada@example.com.*has retired/s);
+  assert.match(await homePage(lab), /Ada Example.*ada@example.com.*has retired/s);
   console.log("   The site is served, in its retired form");
 
   const { edgeToken } = deriveKeys(lab.settings.rootSecret, 1);

@@ -6,21 +6,11 @@ import { askInBrowser, launchBrowser } from "../browser.ts";
 import { assertKnowsOurTests } from "../declared-tests.ts";
 import { ADDRESSES } from "../internet/addresses.ts";
 import type { Lab } from "../lab.ts";
+import { query } from "./store.ts";
 
 const QUESTION = "How is the project tested?";
 
-interface LedgerRow {
-  visitor: string;
-  settled_nanos: number;
-}
-
-async function ledger(lab: Lab): Promise<LedgerRow[]> {
-  const read = `import json, sqlite3
-store = sqlite3.connect("/var/lib/secretary/secretary.db")
-store.row_factory = sqlite3.Row
-print(json.dumps([dict(row) for row in store.execute("SELECT * FROM calls")]))`;
-  return JSON.parse(await lab.onBox("office", `runuser -u secretary -- python3 -c '${read}'`));
-}
+const ledger = (lab: Lab): Promise<Record<string, unknown>[]> => query(lab, "SELECT * FROM calls");
 
 function quote(answer: string): void {
   console.log(answer.replace(/^/gm, "   > "));

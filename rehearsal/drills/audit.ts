@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Role } from "../../infra/keys.ts";
-import { onBoth } from "./harness/boxes.ts";
+import { onBoth } from "../lab.ts";
 import { type Drill, note } from "./harness/drill.ts";
 
 const MOST_EXPOSURE: Record<Role, Record<string, number>> = {

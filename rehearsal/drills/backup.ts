@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { waitFor } from "../../infra/waiting.ts";
+import { query } from "../check/store.ts";
 import type { Lab } from "../lab.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { destroy, doorman, up } from "./harness/owner.ts";
-import { query } from "./harness/store.ts";
 import { modelAnswers } from "./harness/visitor.ts";
 
 async function holdings(lab: Lab): Promise<{ records: unknown[]; spent: number }> {

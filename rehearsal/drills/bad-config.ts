@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { onBoth, restartedBy } from "./harness/boxes.ts";
+import { onBoth } from "../lab.ts";
+import { restartedBy } from "./harness/boxes.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { changeSettings, editProject, up, upFails } from "./harness/owner.ts";
 import { page } from "./harness/visitor.ts";

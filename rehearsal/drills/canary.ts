@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Lab } from "../lab.ts";
-import { onBoth, restartedBy } from "./harness/boxes.ts";
+import { type Lab, onBoth } from "../lab.ts";
+import { restartedBy } from "./harness/boxes.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { changeSettings, editProject, up, upFails } from "./harness/owner.ts";
 import { secretLine, secretsOf } from "./harness/secrets.ts";

@@ -1,23 +1,19 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { writeFiles } from "../../infra/files.ts";
+import { homePage } from "../check/site.ts";
 import type { Lab } from "../lab.ts";
-import { run } from "../run.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { destroy, up } from "./harness/owner.ts";
 
 /** Asks for the site through Cloudflare again and again while the work lasts, and gives each outcome. */
 async function watchSite(lab: Lab, work: () => Promise<void>): Promise<string[]> {
-  writeFiles(lab.folder, { "web-root.pem": lab.internet.roots.web });
-  const args = ["-qfsS", "--noproxy", "*", "--max-time", "120", "--cacert", join(lab.folder, "web-root.pem"), lab.site];
   const seen: string[] = [];
   let working = true;
   const watch = async (): Promise<void> => {
     for (; working; await sleep(3000)) {
-      const { stdout, stderr } = await run("curl", args);
-      const form = stdout.includes("has retired") ? "retired" : "live";
-      seen.push(stdout.includes("Ada Example") ? form : `no site: ${stderr}`);
+      const page = await homePage(lab).catch(String);
+      const form = page.includes("has retired") ? "retired" : "live";
+      seen.push(page.includes("Ada Example") ? form : `no site: ${page}`);
     }
   };
   await Promise.all([watch(), work().finally(() => (working = false))]);

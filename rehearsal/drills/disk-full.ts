@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
+import { ROLES } from "../lab.ts";
 import { Books } from "./harness/books.ts";
-import { ROLES } from "./harness/boxes.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { arrive, FROM_FACTS, isStillConnected, modelAnswers, page } from "./harness/visitor.ts";
 

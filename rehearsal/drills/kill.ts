@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { waitFor } from "../../infra/waiting.ts";
+import { ROLES } from "../lab.ts";
 import { Books } from "./harness/books.ts";
-import { ROLES, SERVICES, secretaryIsInBackoffice } from "./harness/boxes.ts";
+import { SERVICES, secretaryIsInBackoffice } from "./harness/boxes.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { modelAnswers, page } from "./harness/visitor.ts";
 

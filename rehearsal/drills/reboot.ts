@@ -1,6 +1,7 @@
 import { waitFor } from "../../infra/waiting.ts";
+import { onBoth } from "../lab.ts";
 import { Books } from "./harness/books.ts";
-import { bootId, bootsAgain, onBoth, secretaryIsInBackoffice } from "./harness/boxes.ts";
+import { bootId, bootsAgain, secretaryIsInBackoffice } from "./harness/boxes.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { page } from "./harness/visitor.ts";
 

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { deriveKeys } from "../../infra/keys.ts";
 import { PORTS } from "../../infra/ports.ts";
 import { runOn } from "../../scripts/stack/ssh.ts";
+import { query } from "../check/store.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { doorman } from "./harness/owner.ts";
-import { query } from "./harness/store.ts";
 import { dial, modelAnswers } from "./harness/visitor.ts";
 
 /** Logs in with SASL, and gives the number of Ergo's verdict: 903 for yes and 904 for no. */

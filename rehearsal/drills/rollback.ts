@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
+import { onBoth } from "../lab.ts";
 import { Books } from "./harness/books.ts";
-import { onBoth } from "./harness/boxes.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { editProject, up, upFails } from "./harness/owner.ts";
 import { arrive, isStillConnected } from "./harness/visitor.ts";

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { onBoth } from "../lab.ts";
 import { must } from "../run.ts";
 import { restartedBy } from "./harness/boxes.ts";
 import { type Drill, note } from "./harness/drill.ts";
@@ -14,30 +15,31 @@ export default {
   title: "Patches install themselves, and logs are bounded",
   async run(lab, afterwards) {
     const onEdge = (script: string): Promise<string> => lab.onBox("edge", script);
+    const onEach = (script: string): Promise<string[]> => onBoth((role) => lab.onBox(role, script));
     const versions = async (): Promise<string[]> =>
-      (await onEdge("dpkg-query --show libuv1t64 tailscale")).trim().split("\n");
+      (await onEach("dpkg-query --show libuv1t64 tailscale")).join("").trim().split("\n");
     const before = await versions();
     const publish = join(import.meta.dirname, "../internet/publish.sh");
     await must(publish, [join(lab.folder, "packages/debian"), "libuv1t64"]);
     await must(publish, [join(lab.folder, "packages/tailscale"), "tailscale"]);
     // A new kernel's package runs this hook. Installing one would take many minutes, and the machines boot their own.
-    afterwards(() => onEdge("shutdown -c; rm -f /run/reboot-required*"));
-    await onEdge("DPKG_MAINTSCRIPT_PACKAGE=linux-image /etc/kernel/postinst.d/unattended-upgrades");
+    afterwards(() => onEach("shutdown -c; rm -f /run/reboot-required*"));
+    await onEach("DPKG_MAINTSCRIPT_PACKAGE=linux-image /etc/kernel/postinst.d/unattended-upgrades");
 
-    const restarted = await restartedBy(lab, () => onEdge(DAILY_RUN));
+    const restarted = await restartedBy(lab, () => onEach(DAILY_RUN));
     for (const [index, version] of (await versions()).entries()) assert.notEqual(version, before[index]);
-    assert.deepEqual(restarted, ["edge doorman", "edge tailscaled"]);
-    note("Tailscale and a library of Node's were patched. tailscaled and the doorman restarted, and nothing else");
+    assert.deepEqual(restarted, ["edge doorman", "edge tailscaled", "office secretary", "office tailscaled"]);
+    note("Tailscale and a library of Node's were patched. tailscaled and the agents restarted, and nothing else");
 
-    const [, microseconds] = /USEC=(\d+).*MODE=reboot/s.exec(await onEdge("cat /run/systemd/shutdown/scheduled")) ?? [];
-    assert.match(new Date(Number(microseconds) / 1000).toISOString(), /T04:00/);
+    for (const scheduled of await onEach("cat /run/systemd/shutdown/scheduled")) {
+      const [, microseconds] = /USEC=(\d+).*MODE=reboot/s.exec(scheduled) ?? [];
+      assert.match(new Date(Number(microseconds) / 1000).toISOString(), /T04:00/);
+    }
     note("A reboot is set for 04:00 UTC");
 
-    assert.match(
-      await onEdge("journalctl --unit systemd-journald --grep 'System Journal' --lines 1"),
-      /max 200(\.0)?M/,
-    );
-    await onEdge("systemctl is-enabled logrotate.timer; logrotate --debug /etc/logrotate.conf");
+    for (const line of await onEach("journalctl --unit systemd-journald --grep 'System Journal' --lines 1"))
+      assert.match(line, /max 200(\.0)?M/);
+    await onEach("systemctl is-enabled logrotate.timer; logrotate --debug /etc/logrotate.conf");
     // nginx's own files are rotated by age alone, so nothing that a stranger does may go into them.
     const sizes = "stat --format %s /var/log/nginx/*.log";
     const flood = `curl -sk --resolve '*:443:127.0.0.1' '${lab.site}/missing-[1-100]' https://other.test/ >/dev/null || true`;

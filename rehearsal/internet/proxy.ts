@@ -11,6 +11,14 @@ type Verdict = { status: number; location?: string } | { origin: string; mode: s
 
 const ORIGIN_DEADLINE_MS = 100_000;
 
+/** Hands the origin's acceptance of a WebSocket on to the visitor, and then all that either sends. */
+export function relaySocket(visitor: Duplex, { headers }: IncomingMessage, origin: Duplex, head: Buffer): void {
+  const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
+  visitor.write(`HTTP/1.1 101 Switching Protocols\r\n${lines.join("")}\r\n`);
+  visitor.write(head);
+  pipeline(visitor, origin, visitor, () => {});
+}
+
 /** Takes Cloudflare's place in front of the edge, and does what the zone's records and rules say. */
 export class CloudflareProxy {
   #cloudflare: Cloudflare;
@@ -88,12 +96,9 @@ export class CloudflareProxy {
     const call = this.#callOrigin(request, verdict);
     call.on("response", (reply) => refuse(reply.resume().statusCode)).on("error", () => refuse(522));
     call.on("upgrade", (reply, origin, head) => {
-      const headers = Object.entries(reply.headers).map(([name, value]) => `${name}: ${value}\r\n`);
-      visitor.write(`HTTP/1.1 101 Switching Protocols\r\n${headers.join("")}\r\n`);
-      visitor.write(head);
       // Cloudflare drops a connection that has been idle for about this long.
       origin.setTimeout(ORIGIN_DEADLINE_MS, () => origin.destroy());
-      pipeline(visitor, origin, visitor, () => {});
+      relaySocket(visitor, reply, origin, head);
     });
     call.end();
   }

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { waitFor } from "../../../infra/waiting.ts";
+import { query } from "../../check/store.ts";
 import type { Lab } from "../../lab.ts";
 import { repeatTestFacts } from "../../scripted-model.ts";
 import { type Afterwards, note } from "./drill.ts";
-import { query } from "./store.ts";
 import { arrive, ask, FROM_FACTS, modelAnswers, QUESTION } from "./visitor.ts";
 
 interface Caller {

@@ -2,18 +2,12 @@ import assert from "node:assert/strict";
 import type { Role } from "../../../infra/keys.ts";
 import { PORTS } from "../../../infra/ports.ts";
 import { waitFor } from "../../../infra/waiting.ts";
-import type { Lab } from "../../lab.ts";
-
-export const ROLES: Role[] = ["edge", "office"];
+import { type Lab, onBoth } from "../../lab.ts";
 
 export const SERVICES: Record<Role, string[]> = {
   edge: ["nginx", "ergochat", "doorman", "tailscaled", "ssh"],
   office: ["secretary", "tailscaled", "ssh"],
 };
-
-export function onBoth<T>(work: (role: Role) => Promise<T>): Promise<T[]> {
-  return Promise.all(ROLES.map(work));
-}
 
 /** Each service's current start, by names such as "edge nginx". */
 async function starts(lab: Lab): Promise<Map<string, string | undefined>> {

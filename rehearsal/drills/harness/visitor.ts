@@ -1,13 +1,11 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { connect, type TLSSocket } from "node:tls";
 import { Session, visit } from "../../../infra/ergo/session.ts";
-import { writeFiles } from "../../../infra/files.ts";
 import { PORTS } from "../../../infra/ports.ts";
 import { waitFor } from "../../../infra/waiting.ts";
+import { homePage } from "../../check/site.ts";
 import { visitorAddress } from "../../internet/addresses.ts";
 import type { Lab } from "../../lab.ts";
-import { must } from "../../run.ts";
 import type { Afterwards } from "./drill.ts";
 
 export const QUESTION = "How is the project tested?";
@@ -42,7 +40,5 @@ export async function isStillConnected(visitor: Session): Promise<void> {
 
 /** Waits until the page is served through Cloudflare, and gives it. */
 export function page(lab: Lab): Promise<string> {
-  writeFiles(lab.folder, { "web-root.pem": lab.internet.roots.web });
-  const curl = ["-qfsS", "--noproxy", "*", "--max-time", "60", "--cacert", join(lab.folder, "web-root.pem"), lab.site];
-  return waitFor("the site", 180, () => must("curl", curl));
+  return waitFor("the site", 180, () => homePage(lab));
 }

@@ -1,4 +1,4 @@
-import type { Lab } from "../../lab.ts";
+import type { Lab } from "../lab.ts";
 
 /** Reads the office's database, as its own user so that no file of root's is left beside it. */
 export async function query(lab: Lab, sql: string): Promise<Record<string, unknown>[]> {
