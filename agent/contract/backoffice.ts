@@ -10,7 +10,7 @@ export interface Orders {
 
 export type Order = { kind: "pause" | "resume" } | { kind: "ban" | "unban"; address: string };
 
-export const MAX_BANS = 500;
+const MAX_BANS = 500;
 
 export function withOrder({ paused, banned }: Orders, order: Order): Orders {
   if (!("address" in order)) return { paused: order.kind === "pause", banned };

@@ -136,7 +136,7 @@ export class Machines implements Hardware {
   }
 
   /** Shows what the boxes' own firewalls do alone. */
-  async withoutFirewalls(work: () => Promise<void>): Promise<void> {
+  async withoutFirewalls(work: () => Promise<unknown>): Promise<void> {
     const rules = this.#firewalls;
     await this.setFirewalls(new Map());
     await work().finally(() => this.setFirewalls(rules));
