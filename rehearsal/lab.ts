@@ -4,6 +4,7 @@ import { deriveKeys, type Role } from "../infra/keys.ts";
 import { Settings } from "../infra/settings.ts";
 import { sshKey } from "../infra/ssh-key.ts";
 import type { Processes } from "../scripts/demo/processes.ts";
+import { parseConfig } from "../scripts/stack/config.ts";
 import { type Internet, startInternet } from "./internet/internet.ts";
 import { Machines } from "./machines/machines.ts";
 import { openSsh, sshArguments } from "./machines/ssh.ts";
@@ -70,11 +71,7 @@ export async function startLab(
   let settings = Settings.parse(given);
   const { hostname } = settings;
   const rereadSettings = async (): Promise<Record<string, string>> => {
-    const config: Record<string, { value: string }> = JSON.parse(
-      await stack.pulumi("config", "--json", "--show-secrets"),
-    );
-    const ours = Object.entries(config).filter(([key]) => key.startsWith("doorman:"));
-    const now = Object.fromEntries(ours.map(([key, { value }]) => [key.replace("doorman:", ""), value]));
+    const now = parseConfig(await stack.pulumi("config", "--json", "--show-secrets")).given;
     settings = Settings.parse(now);
     return now;
   };

@@ -6,6 +6,7 @@ import { z } from "zod";
 import { attach, execute } from "../../infra/execute.ts";
 import { PLACEHOLDER } from "../../infra/plan.ts";
 import { SECRET_SETTINGS } from "../../infra/settings.ts";
+import { parseConfig } from "../stack/config.ts";
 import { askForBackend, askForNewPassphrase, askForProvider, isCloud } from "./backend.ts";
 import type { Conversation } from "./conversation.ts";
 import { removeIfUntouched } from "./examples.ts";
@@ -15,7 +16,6 @@ import { replaceFile } from "./replace-file.ts";
 import type { StackFile } from "./stack-file.ts";
 
 const Listed = z.array(z.object({ name: z.string(), resourceCount: z.number().optional() }));
-const Config = z.record(z.string(), z.object({ value: z.string().optional(), secret: z.boolean() }));
 
 class WrongPassphrase extends Error {}
 
@@ -42,14 +42,10 @@ export class StackConfig {
   /** Gives the secrets that the file holds unencrypted. */
   async load(): Promise<string[]> {
     const shown = await pulumi(this.#folder, ["config", "--show-secrets", "--json", "--stack", this.#name]);
-    const exposed: string[] = [];
-    for (const [fullKey, { value, secret }] of Object.entries(Config.parse(JSON.parse(shown)))) {
-      const key = /^doorman:(.+)/.exec(fullKey)?.[1];
-      if (!key || !value || value === PLACEHOLDER) continue;
-      this.values[key] = value;
-      if (!secret && SECRET_SETTINGS.includes(key)) exposed.push(key);
-    }
-    return exposed;
+    const { given, exposed } = parseConfig(shown);
+    const filled = Object.entries(given).filter(([, value]) => value && value !== PLACEHOLDER);
+    Object.assign(this.values, Object.fromEntries(filled));
+    return filled.map(([key]) => key).filter((key) => exposed.includes(key));
   }
 
   async set(key: string, value: string): Promise<void> {

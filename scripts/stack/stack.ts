@@ -3,11 +3,11 @@ import { z } from "zod";
 import { type Login, loginTo } from "../../infra/boxes/login.ts";
 import { deriveKeys, type Keys, type Role } from "../../infra/keys.ts";
 import { type Stack as StackOfPlan, settingsOf } from "../../infra/plan.ts";
-import { SECRET_SETTINGS, type Settings } from "../../infra/settings.ts";
+import type { Settings } from "../../infra/settings.ts";
+import { parseConfig } from "./config.ts";
 import type { StackOptions } from "./options.ts";
 import { projectFolder, pulumi } from "./pulumi.ts";
 
-const Entries = z.record(z.string(), z.object({ value: z.string().optional(), secret: z.boolean().optional() }));
 const Outputs = z.object({
   siteUrl: z.string(),
   ircUrl: z.string(),
@@ -40,14 +40,10 @@ export async function readConfig(options: StackOptions): Promise<Config> {
     pulumi(options, "stack", "--show-name"),
     pulumi(options, "config", "--show-secrets", "--json"),
   ]);
-  const entries = Entries.parse(JSON.parse(config));
-  const given = Object.entries(entries)
-    .filter(([key]) => key.startsWith("doorman:"))
-    .map(([key, { value }]) => [key.slice("doorman:".length), value]);
-  const exposed = SECRET_SETTINGS.filter((key) => entries[`doorman:${key}`]?.secret === false);
+  const { given, exposed } = parseConfig(config);
   // The name may come with its organisation's.
   const stack = { name: shown.trim().replace(/.*\//, ""), projectFolder: projectFolder(options), exposed };
-  return { given: Object.fromEntries(given), stack };
+  return { given, stack };
 }
 
 export async function readStack(options: StackOptions): Promise<Stack> {
