@@ -3,6 +3,8 @@ import * as z from "zod/mini";
 
 export const A2A_PATH = "/a2a";
 export const MAX_WORDS_CHARACTERS = 2000;
+/** When a call should be, or what about. */
+export const MAX_WISH_CHARACTERS = 500;
 export const MAX_NAME_CHARACTERS = 80;
 
 const upTo = (characters: number) => z.string().check(z.maxLength(characters));
@@ -27,12 +29,18 @@ export const HandOff = z.discriminatedUnion("type", [
   z.strictObject({
     type: z.literal("availability"),
     visitor: upTo(64),
-    wish: upTo(500),
+    wish: upTo(MAX_WISH_CHARACTERS),
     zone: z.optional(Zone),
     /** The end of the last slot offered, if none of those suited. */
     after: z.optional(instant),
   }),
-  z.strictObject({ type: z.literal("booking"), ...sender, start: instant, zone: Zone, topic: upTo(500) }),
+  z.strictObject({
+    type: z.literal("booking"),
+    ...sender,
+    start: instant,
+    zone: Zone,
+    topic: upTo(MAX_WISH_CHARACTERS),
+  }),
   z.strictObject({ type: z.literal("contact"), ...sender, message: upTo(MAX_WORDS_CHARACTERS).check(z.minLength(1)) }),
 ]);
 export type HandOff = z.infer<typeof HandOff>;

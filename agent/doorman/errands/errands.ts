@@ -4,6 +4,7 @@ import { SLOT_TAG } from "../../contract/chat.ts";
 import {
   type HandOff,
   MAX_NAME_CHARACTERS,
+  MAX_WISH_CHARACTERS,
   MAX_WORDS_CHARACTERS,
   type Outcome,
   type Slot,
@@ -33,7 +34,6 @@ export interface Errand {
   words: string;
 }
 
-const MAX_WISH_CHARACTERS = 500;
 /** What would only clutter a hand-off's line in #backoffice. */
 const BOOKKEEPING = ["type", "visitor", "requestId", "conversations"];
 const DICTATED = /\b(?:message|note)(?: for \S+)?(?::| saying| that says)\s+(.+)/is;
