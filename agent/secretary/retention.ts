@@ -1,3 +1,4 @@
+import { DIGEST_KEY } from "./activity/digest.ts";
 import { DAY, dayOf } from "./calendar/clock.ts";
 import type { Outbox } from "./mail/outbox.ts";
 import { type Store, transaction } from "./store.ts";
@@ -54,6 +55,8 @@ export class Retention {
       for (const table of ["calls", "actions"])
         this.#run(`UPDATE ${table} SET visitor = 'forgotten' WHERE ${theirs}`, list);
       for (const address of addresses) this.#outbox?.forget(address);
+      // A digest quotes visitors. It is written again within the hour, from what is left.
+      if (addresses.length > 0) this.#outbox?.withdraw(DIGEST_KEY);
     });
     // The write-ahead log still holds the old pages.
     this.#store.exec("PRAGMA wal_checkpoint(TRUNCATE)");

@@ -7,24 +7,27 @@ import { test } from "node:test";
 import { createServer } from "node:tls";
 import { scratch } from "../../../rehearsal/scratch.ts";
 import { listen } from "../../../scripts/demo/listening.ts";
+import { Outbox } from "../mail/outbox.ts";
 import { Records } from "../records/records.ts";
+import { Retention } from "../retention.ts";
 import { openStore } from "../store.ts";
 import { digests } from "./digest.ts";
 import { Absences, watchCertificate } from "./watch.ts";
 
 const [MINUTE, DAY] = [60_000, 86_400_000];
 
+const entry = (kind, visitor, text) => ({
+  id: randomUUID(),
+  at: "",
+  visitor,
+  nick: visitor,
+  conversation: visitor,
+  kind,
+  text,
+});
+
 test("there is a digest for a day on which something happened, once that day is over, and for no other", () => {
   const [store, noon] = [openStore(":memory:"), Date.parse("2027-01-10T12:00Z")];
-  const entry = (kind, visitor, text) => ({
-    id: randomUUID(),
-    at: "",
-    visitor,
-    nick: visitor,
-    conversation: visitor,
-    kind,
-    text,
-  });
   new Records(store).add(
     [
       entry("heard", "a", "Hi"),
@@ -46,6 +49,23 @@ test("there is a digest for a day on which something happened, once that day is 
     digests(store, [], 2e9, 90, noon + DAY)[0].text,
     /^Visitors: 2. Conversations: 2. Questions: 3.\nSpent: \$0.00 of \$2.00.*\| Go\?\n\| Hi\n.*answer: 1\n\| Zebra\? Yes\n/s,
   );
+});
+
+test("a digest that waits is written again without a visitor who was forgotten, and other letters stay", () => {
+  const [store, noon] = [openStore(":memory:"), Date.parse("2027-01-10T12:00Z")];
+  const outbox = new Outbox(store, { folder: scratch(), owner: "ada@example.com" }, 10, assert.fail);
+  outbox.close();
+  const postDigests = () => digests(store, [], 2e9, 90, noon + DAY).map((letter) => outbox.post(letter));
+  const waiting = () => store.prepare("SELECT group_concat(letter) AS text FROM outbox").get().text;
+  new Records(store).add([entry("heard", "a", "Zebra?"), entry("heard", "b", "Go?")], new Date(noon));
+  outbox.post({ key: "alert about a digest 1", to: "owner", subject: "Alert", text: "" });
+  postDigests();
+  assert.match(waiting(), /Zebra/);
+
+  new Retention(store, outbox, 90).forget("a", true);
+  assert.doesNotMatch(waiting(), /Zebra/);
+  postDigests();
+  assert.match(waiting(), /Alert.*Visitors: 1\..*Go\?/);
 });
 
 test("the owner is told once when the doorman has been away for five minutes, and when it is back", () => {

@@ -6,6 +6,7 @@ import type { Request } from "../requests/register.ts";
 import type { Store } from "../store.ts";
 import { activity } from "./activity.ts";
 
+export const DIGEST_KEY = "digest ";
 /** An office that was down still sends the digests that it missed, if they are not too old to matter. */
 const CATCH_UP_DAYS = [3, 2, 1];
 const LISTED = 10;
@@ -42,6 +43,6 @@ export function digests(store: Store, requests: Request[], cap: Nanos, keepDays:
       ),
       "\nFor all of it, run: doorman report\n",
     ].join("\n");
-    return [{ key: `digest ${day}`, to: "owner", subject: `Doorman: the digest for ${day}`, text }];
+    return [{ key: DIGEST_KEY + day, to: "owner", subject: `Doorman: the digest for ${day}`, text }];
   });
 }

@@ -72,6 +72,11 @@ export class Outbox {
     this.#store.prepare("UPDATE outbox SET letter = NULL, visitor = NULL WHERE visitor = ?").run(visitor);
   }
 
+  /** Takes back the waiting letters whose keys start so. They can then be posted again. */
+  withdraw(keyStart: string): void {
+    this.#store.prepare("DELETE FROM outbox WHERE instr(letter ->> 'key', ?) = 1").run(keyStart);
+  }
+
   /** Unsent letters go too: they hold visitors' words, which are kept only so long. */
   expire(beforeDay: string): void {
     const before = this.waiting;
