@@ -55,6 +55,18 @@ test("a suggested question is answered as it streams, with a sign of work, and i
   assert.equal(await page.locator("pre").count(), 0);
 });
 
+test("two references to the same lines both open, when the second is opened before the first has its lines", async () => {
+  const page = await openChat();
+  reply({ text: "One test is at src/cart.test.ts:2. Do read src/cart.test.ts:2 first." });
+  await page.getByRole("button", { name: "How is shop tested?" }).click();
+  const references = page.getByRole("link", { name: "src/cart.test.ts:2" });
+  await references.nth(1).waitFor();
+  await chatIsReady(page);
+  await references.evaluateAll((links) => links.map((link) => link.click()));
+  await page.locator("figure > :is(pre, p)").nth(1).waitFor();
+  assert.equal(await page.locator("pre").count(), 2);
+});
+
 test("a long or pasted question arrives whole, and one over the limit is kept with the limit shown", async () => {
   const page = await openChat();
   const words = Array.from({ length: 150 }, (_, n) => `wörd${n}`);

@@ -112,7 +112,11 @@ export class Chat {
   #fetchLines(reference: string): Promise<string | undefined> {
     return new Promise((resolve) => {
       if (this.#state !== "ready") return resolve(undefined);
-      this.#awaitedLines.set(reference, resolve);
+      const earlier = this.#awaitedLines.get(reference);
+      this.#awaitedLines.set(reference, (code) => {
+        earlier?.(code);
+        resolve(code);
+      });
       this.#connection.send(tagged(LINES_TAG, reference, `TAGMSG ${this.#doorman}`));
       setTimeout(resolve, LINES_DEADLINE_MS);
     });
@@ -194,6 +198,7 @@ export class Chat {
     const { [LINES_TAG]: reference, [TYPING_TAG]: typing, [SLOT_TAG]: slot } = tags;
     if (reference) {
       this.#awaitedLines.get(reference)?.(tags[CODE_TAG]);
+      this.#awaitedLines.delete(reference);
     } else if (command === "TAGMSG") {
       // It has taken a question from the lobby to answer in private.
       if (typing === "active" && !this.#work && room === this.#private && !this.#composer.text) this.#enter(room);
