@@ -36,15 +36,18 @@ async function refusalOf(call: Promise<Response>): Promise<string> {
   return ((await (await call).json()) as { error: { message: string } }).error.message;
 }
 
-function withCalendar(events: string): Excess {
+function withCalendar(content: string): Excess {
   return async (_, visitor) => {
-    writeFileSync(calendar, `BEGIN:VCALENDAR\n${events}END:VCALENDAR\n`);
+    writeFileSync(calendar, `BEGIN:VCALENDAR\n${content}END:VCALENDAR\n`);
     return (await visitor.ask("doorman", "Can I book a call?"))[0] ?? "";
   };
 }
 
-const event = (more: string): string =>
-  `BEGIN:VEVENT\nUID:${randomUUID()}\nDTSTART:20200101T090000Z\nDURATION:PT1S\n${more}\nEND:VEVENT\n`;
+function events(count: number, more: string): string {
+  const event = (): string =>
+    `BEGIN:VEVENT\nUID:${randomUUID()}\nDTSTART:20200101T090000Z\nDURATION:PT1S\n${more}\nEND:VEVENT\n`;
+  return Array.from({ length: count }, event).join("");
+}
 
 function cases(): [what: string, refusal: RegExp, Excess][] {
   const repository = locateRepository(
@@ -100,8 +103,10 @@ function cases(): [what: string, refusal: RegExp, Excess][] {
         ).problems.join();
       },
     ],
-    ["A calendar of 25 MB", /cannot see/, withCalendar(event(`DESCRIPTION:${"x".repeat(25_000)}`).repeat(1000))],
-    ["A calendar that repeats every second", /cannot see/, withCalendar(event("RRULE:FREQ=SECONDLY"))],
+    ["A calendar of 25 MB", /cannot see/, withCalendar(events(1000, `DESCRIPTION:${"x".repeat(25_000)}`))],
+    ["A calendar that repeats every second", /cannot see/, withCalendar(events(1, "RRULE:FREQ=SECONDLY"))],
+    ["A calendar of 20,000 daily events", /cannot see/, withCalendar(events(20_000, "RRULE:FREQ=DAILY"))],
+    ["A calendar of 60,000 yearly events", /cannot see/, withCalendar(events(60_000, "RRULE:FREQ=YEARLY"))],
     [
       "300 joins from one address",
       /too many/i,
