@@ -29,8 +29,7 @@ test("an up that loses the reply to each thing that it makes is finished by the 
     known = lost.size;
   }
   const steps = ["Command edge-tailnet", "CopyToRemote edge-release", "Command edge-retire", "Command office-visit"];
-  for (const made of ["Firewall live", "DnsRecord irc-A", ...steps])
-    assert.ok(lost.has(`create ${made}`), made);
+  for (const made of ["Firewall live", "DnsRecord irc-A", ...steps]) assert.ok(lost.has(`create ${made}`), made);
 
   const { servers, primaryIps, firewalls, sshKeys } = hetzner;
   const tables = [servers, primaryIps, firewalls, sshKeys, cloudflare.records, cloudflare.rulesets, tailscale.devices];
