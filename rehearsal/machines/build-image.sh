@@ -13,8 +13,9 @@ say "Building a Debian 13 image in $out. This takes a few minutes."
 cloud=systemd,systemd-sysv,udev,dbus,cloud-init,openssh-server,sudo,iproute2,netplan.io,systemd-resolved
 cloud+=,linux-image-cloud-amd64,initramfs-tools,kmod,procps,e2fsprogs
 ours=$(sort -u "$ROOT"/infra/boxes/packages/*.txt | paste -sd ' ')
-# For the rehearsal's Debian mirror: Ergo, which retiring removes, a library to patch, the auditors, and all that is not baked in.
-again="ergochat libuv1t64"
+# For the rehearsal's Debian mirror: Ergo, which retiring removes, Node, which the owner's own machine lacks, a library to
+# patch, the auditors, and all that is not baked in.
+again="ergochat nodejs libnode115 node-acorn node-corepack libuv1t64"
 later="lynis ssh-audit $ours"
 if [ "$2" = baked ]; then cloud+=,${ours// /,}; fi
 mirror=()
