@@ -35,7 +35,7 @@ export default {
       for (const [path, change, refusal] of MISTAKES) {
         edit(path, change);
         note(`${refusal.exec(await upFails(lab, refusal))}`);
-        edit(path, (text) => text);
+        edit(path);
       }
     });
     assert.deepEqual(restarted, []);

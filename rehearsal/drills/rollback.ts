@@ -20,8 +20,8 @@ export default {
     const breakAgents = (saying: string): void => {
       edit("agent/doorman/main.ts", (text) => `${text}\nconsole.error("The doorman ${saying}"); process.exit(1);`);
       // It has migrated the database by then.
-      const fault = `store.exec("PRAGMA user_version = 999"); throw new Error("The secretary ${saying}");`;
-      edit("agent/secretary/store.ts", (text) => text.replace("return store;", fault));
+      const fault = `$& store.exec("PRAGMA user_version = 999"); throw new Error("The secretary ${saying}");`;
+      edit("agent/secretary/secretary.ts", (text) => text.replace(/const store = openStore\(.*/, fault));
     };
 
     breakAgents("has a bug");

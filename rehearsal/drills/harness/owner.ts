@@ -34,8 +34,8 @@ export async function changeSettings(lab: Lab, afterwards: Afterwards, changes: 
   await lab.rereadSettings();
 }
 
-/** Changes one file of the project. It starts from the original each time, so `(text) => text` takes a change back. */
-export type Edit = (path: string, change: (text: string) => string) => void;
+/** Changes one file of the project. It starts from the original each time, so no `change` takes one back. */
+export type Edit = (path: string, change?: (text: string) => string) => void;
 
 /** Makes the stack run a copy of the project until the drill ends, so that the checkout is never edited. */
 export function editProject(lab: Lab, afterwards: Afterwards): Edit {
@@ -48,7 +48,12 @@ export function editProject(lab: Lab, afterwards: Afterwards): Edit {
   symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"));
   lab.stack.useCheckout(copy);
   afterwards(() => lab.stack.useCheckout(ROOT));
-  return (path, change) => writeFileSync(join(copy, path), change(readFileSync(join(ROOT, path), "utf8")));
+  return (path, change) => {
+    const original = readFileSync(join(ROOT, path), "utf8");
+    const edited = change?.(original);
+    assert.notEqual(edited, original, `The drill's edit no longer fits ${path}`);
+    writeFileSync(join(copy, path), edited ?? original);
+  };
 }
 
 export async function destroy(lab: Lab): Promise<void> {
