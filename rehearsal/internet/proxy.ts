@@ -16,7 +16,8 @@ export function relaySocket(visitor: Duplex, { headers }: IncomingMessage, origi
   const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
   visitor.write(`HTTP/1.1 101 Switching Protocols\r\n${lines.join("")}\r\n`);
   visitor.write(head);
-  pipeline(visitor, origin, visitor, () => {});
+  // As both ends of a pipeline, a TLS socket has more listeners than Node expects.
+  pipeline(visitor.setMaxListeners(20), origin.setMaxListeners(20), visitor, () => {});
 }
 
 /** Takes Cloudflare's place in front of the edge, and does what the zone's records and rules say. */
