@@ -26,9 +26,12 @@ export interface Internet {
   settings: Record<string, string>;
 }
 
-function fileServer(folder: string): RequestListener {
+/** Fails the first download of Tailscale, as a mirror does in the middle of a sync. apt does not try again by itself. */
+function packageServer(folder: string): RequestListener {
+  let downloads = 0;
   return (request, response) => {
     const path = decodeURIComponent(new URL(request.url ?? "", "http://host").pathname);
+    if (/^\/tailscale\/.*\.deb$/.test(path) && downloads++ === 0) return void response.writeHead(404).end();
     const file = createReadStream(join(folder, normalize(path)));
     file.on("error", () => response.writeHead(404).end()).pipe(response);
   };
@@ -51,10 +54,12 @@ export async function startInternet(
   const authority = new Authority(join(folder, "web-ca"), "Rehearsal Web CA");
   const serve = async (name: string, listener: RequestListener): Promise<string> => {
     const host = `${name}.${SERVICES_DOMAIN}`;
-    return `https://${host}:${await listen(createTlsServer(authority.issue(host), listener), 0, ADDRESSES.services)}`;
+    // Node would hang up after 5 s, when an emulated machine is still reading what it asked for.
+    const server = createTlsServer({ ...authority.issue(host), keepAliveTimeout: 75_000 }, listener);
+    return `https://${host}:${await listen(server, 0, ADDRESSES.services)}`;
   };
   const model = new ScriptedModel(API_KEY);
-  const packages = await serve("packages", fileServer(join(folder, "packages")));
+  const packages = await serve("packages", packageServer(join(folder, "packages")));
   const acme = await startAcme(folder, authority, processes);
 
   const proxy = new CloudflareProxy(standIns.cloudflare);

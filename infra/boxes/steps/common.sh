@@ -45,7 +45,8 @@ install_packages() {
   # Nothing starts with its package's configuration: Ergo's would let anyone register an account.
   printf '#!/bin/sh\nexit 101\n' | install -m 755 /dev/stdin /usr/sbin/policy-rc.d
   local status=0
-  apt-get install -qq --no-install-recommends "${missing[@]}" || status=$?
+  # apt gives up on some passing faults of a mirror, such as a connection that is reset.
+  within 120 apt-get install -qq --no-install-recommends "${missing[@]}" || status=$?
   rm /usr/sbin/policy-rc.d
   ((status == 0)) || fail "Could not install ${missing[*]}."
 }

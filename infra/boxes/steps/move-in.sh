@@ -25,5 +25,5 @@ if ! installed nodejs; then
   apt=(apt-get install --no-install-recommends --no-remove -o DPkg::Lock::Timeout=300 nodejs)
   # Noted first, in case this step is cut short. A package that is only upgraded has its old version in brackets.
   "${apt[@]}" --simulate | awk '$1 == "Inst" && $3 !~ /^\[/ { print $2 }' >>$notes/packages
-  "${apt[@]}" -qq || fail "Could not install nodejs."
+  within 120 "${apt[@]}" -qq || fail "Could not install nodejs."
 fi
