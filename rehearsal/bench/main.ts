@@ -34,8 +34,6 @@ program
   .addHelpText("after", "\nDOORMAN_BENCH_NODE names the Node that runs the agents. The boxes have version 20.")
   .parse();
 
-// Each benchmark starts programs of its own, and has them ended at exit.
-process.setMaxListeners(0);
 const version = execFileSync(NODE, ["--version"], { encoding: "utf8" }).trim();
 console.log(
   `${cpus().length} cores of ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}. The agents run on Node ${version}.\n`,

@@ -18,13 +18,14 @@ export class Processes {
   #fail: (error: Error) => void = () => {};
   #running = new Map<ChildProcess, Promise<void>>();
   #stopped = false;
+  #killAll = (): void => this.#running.forEach((_, child) => void child.kill("SIGKILL"));
 
   constructor() {
     this.failure = new Promise((_, reject) => {
       this.#fail = reject;
     });
     this.failure.catch(() => {});
-    process.once("exit", () => this.#running.forEach((_, child) => void child.kill("SIGKILL")));
+    process.once("exit", this.#killAll);
   }
 
   start(
@@ -67,5 +68,6 @@ export class Processes {
   async stop(): Promise<void> {
     this.#stopped = true;
     await Promise.all([...this.#running.keys()].map((child) => this.end(child)));
+    process.off("exit", this.#killAll);
   }
 }
