@@ -2,7 +2,7 @@
 import type { IncomingMessage } from "node:http";
 import { createServer, request, type Server } from "node:https";
 import { join } from "node:path";
-import { type Duplex, pipeline } from "node:stream";
+import type { Duplex } from "node:stream";
 import { after } from "node:test";
 import type { BrowserContextOptions, Page } from "playwright-core";
 import { readProfile } from "../agent/profile/read.ts";
@@ -12,7 +12,7 @@ import { freePort, listen } from "../scripts/demo/listening.ts";
 import { publishProjects } from "../web/projects.ts";
 import { launchBrowser } from "./browser.ts";
 import { Authority } from "./internet/authority.ts";
-import { relaySocket } from "./internet/proxy.ts";
+import { relayReply, relaySocket } from "./internet/proxy.ts";
 import { type Nginx, runNginx } from "./nginx.ts";
 import { scratch } from "./scratch.ts";
 import { type Programs, separatePrograms } from "./separate-programs.ts";
@@ -52,7 +52,7 @@ function proxyTo(port: number, server: Server, ca: string, sockets: Set<Duplex>)
   };
   server.on("request", (incoming, response) => {
     forward(incoming)
-      .on("response", (reply) => pipeline(reply, response.writeHead(reply.statusCode ?? 520, reply.headers), () => {}))
+      .on("response", (reply) => relayReply(reply, response))
       .on("error", () => response.destroy())
       .end();
   });

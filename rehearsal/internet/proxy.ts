@@ -11,8 +11,15 @@ type Verdict = { status: number; location?: string } | { origin: string; mode: s
 
 const ORIGIN_DEADLINE_MS = 100_000;
 
+/** Hands the origin's reply on. The visitor may have left by now, and a pipeline to a closed stream throws. */
+export function relayReply(reply: IncomingMessage, response: ServerResponse): void {
+  if (response.destroyed) reply.destroy();
+  else pipeline(reply, response.writeHead(reply.statusCode ?? 520, reply.headers), () => {});
+}
+
 /** Hands the origin's acceptance of a WebSocket on to the visitor, and then all that either sends. */
 export function relaySocket(visitor: Duplex, { headers }: IncomingMessage, origin: Duplex, head: Buffer): void {
+  if (visitor.destroyed) return void origin.destroy();
   const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
   visitor.write(`HTTP/1.1 101 Switching Protocols\r\n${lines.join("")}\r\n`);
   visitor.write(head);
@@ -80,9 +87,7 @@ export class CloudflareProxy {
     if ("status" in verdict)
       return void response.writeHead(verdict.status, verdict.location ? { location: verdict.location } : {}).end();
     const call = this.#callOrigin(request, verdict);
-    call.on("response", (reply) =>
-      pipeline(reply, response.writeHead(reply.statusCode ?? 520, reply.headers), () => {}),
-    );
+    call.on("response", (reply) => relayReply(reply, response));
     call.on("error", (error) =>
       response.headersSent ? response.destroy() : response.writeHead(522).end(error.message),
     );
