@@ -6,4 +6,4 @@ runtime:
   options:
     # Node 22.18 and later run TypeScript themselves.
     typescript: false
-# No `config` block: infra/settings.ts checks the settings, so that all mistakes are listed at once.
+# No `config` block: infra/settings/settings.ts checks the settings, so that all mistakes are listed at once.

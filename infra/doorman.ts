@@ -1,19 +1,24 @@
 import * as pulumi from "@pulumi/pulumi";
-import { Mistakes } from "../agent/profile/mistakes.ts";
+import { Mistakes } from "../agent/runtime/program.ts";
 import { Box } from "./boxes/box.ts";
-import { checkSystem } from "./boxes/check.ts";
-import { installDoorman, installIrc, makeOriginKey, prepareRetirement } from "./boxes/edge.ts";
-import { installSecretary, offerRestore, prepareLastBackup, scheduleBackups } from "./boxes/office.ts";
-import { createOriginCertificate, createRecords } from "./cloudflare/names.ts";
-import { createRules } from "./cloudflare/rulesets.ts";
-import { connect } from "./clouds.ts";
+import { createOriginCertificate, createRecords, createRules } from "./cloudflare/zone.ts";
+import { connect } from "./clouds/providers.ts";
+import { survey } from "./clouds/survey.ts";
 import { createLiveFirewall } from "./hetzner/firewalls.ts";
 import { createEdge, createOffice } from "./hetzner/servers.ts";
-import { ownMachine } from "./office-settings.ts";
-import { makePlan } from "./plan.ts";
-import { type DoormanArgs, SECRET_SETTINGS } from "./settings.ts";
-import { installSite } from "./site/install.ts";
-import { survey } from "./survey.ts";
+import { offerRestore, prepareLastBackup, prepareRetirement } from "./retire/retire.ts";
+import {
+  checkSystem,
+  installDoorman,
+  installIrc,
+  installSecretary,
+  installSite,
+  makeOriginKey,
+  scheduleBackups,
+} from "./services/install.ts";
+import { ownMachine } from "./settings/own-machine.ts";
+import { makePlan } from "./settings/plan.ts";
+import { type DoormanArgs, isHeard, SECRET_SETTINGS, UNHEARD } from "./settings/settings.ts";
 import { joinTailnet, prepareLeaving, writePolicy } from "./tailnet/tailnet.ts";
 
 type Addresses = Record<"siteUrl" | "ircUrl" | "edgeAddress" | "officeAddress", pulumi.Input<string>>;
@@ -41,8 +46,10 @@ export class Doorman extends pulumi.ComponentResource {
     const projectFolder = pulumi.runtime.getRootDirectory();
     const plan = await makePlan(args, { name: pulumi.getStack(), projectFolder, exposed: exposedSecrets() });
     const { settings } = plan;
+    for (const remark of plan.remarks) await pulumi.log.info(remark, this);
+    if (!isHeard(settings)) await pulumi.log.warn(UNHEARD, this);
     const clouds = connect(settings, this);
-    const found = await survey(plan, clouds);
+    const found = await survey(plan, this);
 
     // What outlives a destroy.
     const edgeServer = createEdge(plan, found, clouds);
@@ -91,4 +98,21 @@ function exposedSecrets(): string[] {
 
 function withoutStackTrace(error: unknown): never {
   throw error instanceof Mistakes ? new pulumi.RunError(error.message) : error;
+}
+
+/** A resource's name, because a plain destroy runs none of our code and prints no outputs, but does list those. */
+const KEEP_THE_SECRET = "`pulumi stack rm` deletes rootSecret. Keep a copy for the backups and the edge";
+
+/** This project's stack config. `Doorman` checks it. */
+export function stackSettings(): DoormanArgs {
+  const prefix = `${pulumi.getProject()}:`;
+  const config = Object.entries(pulumi.runtime.allConfig()).filter(([key]) => key.startsWith(prefix));
+  return Object.fromEntries(config.map(([key, value]) => [key.slice(prefix.length), value])) as DoormanArgs;
+}
+
+/** What Pulumi shows the owner: the addresses, by which the `doorman` command finds the boxes too, and a warning. */
+export function stackOutputs(doorman: Doorman): Record<string, pulumi.Output<string>> {
+  new pulumi.ComponentResource("doorman:index:Warning", KEEP_THE_SECRET);
+  const { siteUrl, ircUrl, edgeAddress, officeAddress } = doorman;
+  return { siteUrl, ircUrl, edgeAddress, officeAddress };
 }

@@ -1,6 +1,5 @@
 import type { Output } from "@pulumi/pulumi";
-import { Doorman } from "./doorman.ts";
-import { stackOutputs, stackSettings } from "./stack.ts";
+import { Doorman, stackOutputs, stackSettings } from "./doorman.ts";
 
 /** The Pulumi program: this project's stack config in, one `Doorman` out. Pulumi allows no other export. */
 export default function program(): Record<string, Output<string>> {

@@ -1,22 +1,52 @@
 import { once } from "node:events";
-import { mkdirSync, rmSync } from "node:fs";
-import type { Server } from "node:net";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer, type IncomingMessage } from "node:http";
+import type { AddressInfo, Server } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { explain } from "../agent/contract/log.ts";
-import { interruption, Processes } from "../scripts/demo/processes.ts";
-import { CHECKS, deploys } from "./check/checks.ts";
+import { explain } from "../agent/runtime/program.ts";
+import { shellQuoted } from "../infra/boxes/files.ts";
+import { hasLanguageHost } from "../scripts/preview/pulumi.ts";
+import { interruption, Processes } from "../scripts/processes.ts";
 import type { Choices } from "./choices.ts";
-import { chooseDrills } from "./drills/harness/drill.ts";
-import { loadDrills } from "./drills/harness/load.ts";
+import { CHECKS, deploys } from "./drills/check/checks.ts";
+import { chooseDrills, loadDrills } from "./drills/harness/drill.ts";
 import { up } from "./drills/harness/owner.ts";
-import { runDrills } from "./drills/harness/runner.ts";
+import { minutes, runDrills, showProgress } from "./drills/harness/runner.ts";
 import { modelAnswers } from "./drills/harness/visitor.ts";
-import { type Lab, startLab } from "./lab.ts";
+import { type Lab, startLab } from "./machines/lab.ts";
 import { accelerator } from "./machines/machines.ts";
-import { minutes, showProgress } from "./progress.ts";
-import { commandProviderFolder, hasLanguageHost } from "./pulumi-plugins.ts";
-import { openWindow } from "./window.ts";
+import { sshArguments } from "./machines/ssh.ts";
+import { commandProviderFolder } from "./support/stack.ts";
+
+/** Lets the user's browser and terminal into the namespace, and says how. */
+export function openWindow(lab: Lab, socket: Server): string {
+  const address = `http://127.0.0.1:${(socket.address() as AddressInfo).port}`;
+  const disguise = ({ headers }: IncomingMessage): void => {
+    headers.host = lab.settings.hostname;
+    if (headers.origin === address) headers.origin = lab.site;
+  };
+  lab.internet.proxy.attach(createServer().on("request", disguise).on("upgrade", disguise), true).listen(socket);
+
+  const ownUsers = !readFileSync("/proc/self/uid_map", "utf8").includes("4294967295");
+  const user = ownUsers ? ["--user", "--preserve-credentials"] : [];
+  const enter = ["nsenter", `--target=${process.pid}`, "--net", "--mount", ...user];
+  const script = (name: string, command: string[]): string => {
+    writeFileSync(
+      join(lab.folder, name),
+      `#!/bin/sh\nexec ${[...enter, ...command].map(shellQuoted).join(" ")} "$@"\n`,
+      { mode: 0o700 },
+    );
+    return join(lab.folder, name);
+  };
+  const variables = Object.entries(lab.stack.variables).map(([name, value]) => `${name}=${value}`);
+  return `
+The rehearsal is up. Ctrl-C ends it.
+  The site      ${address}
+  The edge      ${script("edge", ["ssh", ...sshArguments(lab.folder, lab.connection("edge"))])}
+  The office    ${script("office", ["ssh", ...sshArguments(lab.folder, lab.connection("office"))])}
+  Any command   ${script("inside", ["env", `--chdir=${lab.stack.folder}`, ...variables])} pulumi stack`;
+}
 
 const [{ check, drill, bare }, window] = (await once(process, "message")) as [Choices, Server];
 const folder = join(import.meta.dirname, "../.doorman", check ? "check" : drill ? "drills" : "rehearsal");

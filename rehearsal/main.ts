@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { listen } from "../scripts/demo/listening.ts";
+import { listen } from "../scripts/processes.ts";
 import { choices } from "./choices.ts";
 
 const namespaces = ["--net", "--mount", ...(process.getuid?.() === 0 ? [] : ["--map-root-user"])];

@@ -19,7 +19,7 @@ have pebble || from_debian_13 pebble pebble ||
 . "$ROOT/scripts/setup/pulumi.sh"
 case " $* " in *" --bare "*) image=bare ;; *) image=baked ;; esac
 "$ROOT/rehearsal/machines/build-image.sh" "$TOOLS/$image/image" $image
-"$ROOT/rehearsal/internet/build-packages.sh" "$TOOLS/$image/packages" "$TOOLS/$image/image"
-go_build "$ROOT/rehearsal/tailnet" "$TOOLS/tailnet/control" .
+"$ROOT/rehearsal/machines/internet/build-packages.sh" "$TOOLS/$image/packages" "$TOOLS/$image/image"
+go_build "$ROOT/rehearsal/machines/tailnet" "$TOOLS/tailnet/control" .
 
 DOORMAN_TOOLS=$TOOLS exec node "$ROOT/rehearsal/main.ts" "$@"

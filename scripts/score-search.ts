@@ -1,13 +1,13 @@
-/** Scores search on a file of SWE-QA's questions, beside plain BM25. docs/search.md gives the rules. */
+/** Scores search on a file of SWE-QA's questions, beside plain BM25. docs/answers.md gives the rules. */
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command } from "commander";
 import { z } from "zod";
-import { explain } from "../agent/contract/log.ts";
-import { git, listFiles, readFiles, type Snapshot } from "../agent/doorman/repositories/git.ts";
-import { search } from "../agent/doorman/repositories/search.ts";
-import { buildIndex } from "../agent/doorman/repositories/search-index.ts";
+import { git, listFiles, readFiles, type Snapshot } from "../agent/indexer/git.ts";
+import { buildIndex } from "../agent/indexer/search/build.ts";
+import { search } from "../agent/indexer/search/search.ts";
+import { explain } from "../agent/runtime/program.ts";
 
 /** The text of each Python file, by path. */
 type Sources = Map<string, string>;

@@ -20,6 +20,23 @@ export function html(parts: TemplateStringsArray, ...contents: Content[]): Html 
 }
 
 /** Plain text, unless the address is http(s) or mailto. */
-export function link(text: string, url: string | undefined): Html {
+export function link(text: Content, url: string | undefined): Html {
   return url && /^(https?:\/\/|mailto:)/i.test(url) ? html`<a href="${url}">${text}</a>` : html`${text}`;
+}
+
+/** Fills each `@NAME@` in one pass, so that nothing in a slot is read as another. */
+export function fill(template: string, slots: Record<string, Content>): Html {
+  return new Html(template.replace(/@([A-Z_]+)@/g, (_, slot: string) => markup(slots[slot])));
+}
+
+/** Those of the items that are there, with a joint between them. */
+export function joined(items: Content[], joint: Content): Content[] {
+  return items.filter(Boolean).map((item, index) => [index > 0 && joint, item]);
+}
+
+/** Names and values in two columns, without the names that have no value. */
+export function pairs(rows: [name: Content, value: Content][]): Html | false {
+  const given = rows.filter(([, value]) => markup(value));
+  const items = given.map(([name, value]) => html`<dt>${name}</dt><dd>${value}</dd>`);
+  return items.length > 0 && html`<dl class="pairs">${items}</dl>`;
 }

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as fc from "fast-check";
 import irc from "irc-framework";
-import { LINE_BYTES } from "../agent/contract/chat.ts";
-import { Batches } from "../agent/doorman/people/multiline.ts";
+import { LINE_BYTES } from "../agent/protocol/chat.ts";
+import { Batches } from "../agent/runtime/irc.ts";
 import { message, parse } from "./browser/lines.ts";
 
 const SEEDED = { seed: 1, numRuns: 300 };

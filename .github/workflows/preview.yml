@@ -1,4 +1,4 @@
-# docs/previews.md explains both previews, and what the real one exposes.
+# docs/deploying.md explains both previews, and what the real one exposes.
 name: Preview
 
 on:

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { scratch } from "../../rehearsal/scratch.ts";
+import { scratch } from "../../rehearsal/support/scratch.ts";
 import { readProfile } from "./read.ts";
 
 const HEAD = "name: Zoë\nheadline: Engineer\n";
@@ -51,8 +51,7 @@ test("a repository can be written in each usual way", () => {
 });
 
 test("every mistake is listed with its line", () => {
-  const yaml =
-    "name: Zoë\nheadlin: x\ncontact:\n  links: [javascript:alert(1)]\nrepos:\n  - https://me:token@example.com/a\n  - ./gone\n";
+  const yaml = `name: Zoë\nheadlin: x\ncontact:\n  links: [javascript:alert(1)]\nrepos:\n  - ${["https://me", "token@example.com/a"].join(":")}\n  - ./gone\n`;
   assert.deepEqual(
     mistakesIn(yaml).map((mistake) => mistake.replace(/ \/\S+$/, "")),
     [
@@ -69,7 +68,7 @@ test("broken YAML, another encoding, a repeated name and oversized notes each na
   assert.match(mistakesIn(`${HEAD}name: Again`)[0], /^3: Map keys must be unique/);
   assert.match(mistakesIn(Buffer.from(HEAD, "latin1"))[0], /must be a UTF-8 text file/);
   assert.match(mistakesIn(`${HEAD}repos: [a/shop, b/shop]`)[0], /second named shop/);
-  assert.match(mistakesIn(HEAD, { "long.md": "word ".repeat(5000) })[0], /The limit is 24000/);
+  assert.match(mistakesIn(HEAD, { "long.md": "word ".repeat(6100) })[0], /The limit is 30000/);
   assert.match(mistakesIn(`${HEAD}contact:\n\temail: a@example.com\n\tphone: 1`)[0], /^4: .*with a tab/);
   assert.match(mistakesIn("")[0], /must hold keys such as name/);
 });
@@ -123,4 +122,30 @@ test("colour codes, control characters, trailing spaces and an empty note change
 
 test("a code fence that was copied with the text is named", () => {
   assert.match(mistakesIn(`\`\`\`yaml\n${HEAD}\`\`\`\n`)[0], /^1: This is a Markdown code fence/);
+});
+
+test("a career in profile.yaml has JSON Resume's keys, and short forms", () => {
+  const { profile, identities, repositories } = read(`${HEAD}identities: old@example.com
+repos: {source: a/b, exclude: secret/}
+work:
+  - {position: Lead, name: Acme, startDate: March 2021, highlights: Halved costs}
+skills: [Go, {name: Data, keywords: [SQL, Kafka]}]
+lookingFor: {roles: [Staff, Principal], pay: EUR 100k}
+answers: {question: Why leave?, answer: The office closed.}`);
+  assert.deepEqual([identities, repositories[0].exclude], [["old@example.com"], ["secret/"]]);
+  assert.deepEqual(
+    profile.passages.map(({ text }) => text),
+    [
+      "The office closed.",
+      "Zoë: Engineer",
+      "Roles: Staff, Principal",
+      "Pay: EUR 100k",
+      "Lead, Acme (March 2021 to present): Halved costs",
+      "Go",
+      "Data: SQL, Kafka",
+    ],
+  );
+  assert.match(mistakesIn(`${HEAD}work:\n  - company: Acme`)[0], /^4: .*Did you mean name\?/);
+  assert.match(mistakesIn(`${HEAD}lookingFor:\n  salary: much`)[0], /^4: .*Did you mean pay\?/);
+  assert.match(mistakesIn(`${HEAD}answers:\n  - question: Why?`)[0], /^4: answers.0..answer is missing/);
 });

@@ -1,22 +1,29 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
-import { Mistakes } from "./mistakes.ts";
-import type { Profile, Repository } from "./profile.ts";
-import { ResumeFile } from "./resume.ts";
-import { profileFile } from "./schema.ts";
+import { Mistakes } from "../runtime/program.ts";
+import { passagesOf } from "./passages.ts";
+import { unreadDates } from "./periods.ts";
+import { type Profile, type Repository, SECTIONS, type Section } from "./profile.ts";
+import { leftOutOf, ResumeFile } from "./resume.ts";
+import { profileFile, suggestionFor } from "./schema.ts";
 import { readJson, readText, readYaml, refusal, type SourceFile } from "./source-file.ts";
-import { suggestionFor } from "./suggestion.ts";
-import { visible } from "./values.ts";
+import { shapeOf, visible, withoutBlanks } from "./values.ts";
 
-/** The profile is matched against every question, and only a few paragraphs of it fit in a briefing. */
-const MAX_PROFILE_BYTES = 24_000;
+/** Of its passages. Every call to a model holds all of them. */
+const MAX_PROFILE_BYTES = 30_000;
 
-export interface Owner {
+export interface Portfolio {
   profile: Profile;
   repositories: Repository[];
-  /** The mirror job expands this user to their repositories, so that new ones need no deploy. */
+  /** The indexer expands this user to their repositories, so that new ones need no deploy. */
   github?: string | undefined;
+  /** The addresses and names under which the owner commits. Visitors are not told them. */
+  identities: string[];
+  /** A file on this machine, or a URL. */
+  photo?: string | undefined;
+  /** What was left out, and why, for the owner to read. */
+  remarks: string[];
 }
 
 interface Files {
@@ -64,51 +71,79 @@ function check<T>(schema: z.ZodType<T>, file: SourceFile): T {
   );
 }
 
-function readResume(path: string, alone: boolean): z.output<typeof ResumeFile> {
+function readResume(path: string, alone: boolean): z.output<typeof ResumeFile> & { remarks: string[] } {
   const needed = (key: string) => ({ path: ["basics", key], error: "is missing" });
   const complete = ResumeFile.refine(({ name }) => name, needed("name")).refine(
     ({ headline }) => headline,
     needed("label"),
   );
-  return check(alone ? complete : ResumeFile, readJson(path));
+  const file = readJson(path);
+  const resume = check(alone ? complete : ResumeFile, file);
+  const leftOut = leftOutOf(file.value as Record<string, unknown>);
+  return {
+    ...resume,
+    remarks: leftOut.map(([keys, reason]) => `${file.placeOf(keys)}: ${z.core.toDotPath(keys)} ${reason}.`),
+  };
 }
 
 function readNote(folder: string, name: string): Profile["notes"][number] {
   const lines = visible(readText(join(folder, name))).split("\n");
-  const text = lines.map((line) => line.trimEnd()).join("\n");
+  // No reader of the rendered page would see front matter or a comment.
+  const text = lines
+    .map((line) => line.trimEnd())
+    .join("\n")
+    .replace(/^---\n[\w-]+:.*?\n---$|<!--.*?-->/gms, (hidden, at) => (at === 0 || hidden[0] === "<" ? "" : hidden));
   return { title: name.replace(/\.\w+$/, "").normalize(), text: text.trim() };
 }
 
 /** Reads a profile's folder, its YAML file or a JSON Resume, or throws with every mistake in the file. */
-export function readProfile(path: string): Owner {
+export function readProfile(path: string): Portfolio {
   const files = findFiles(path);
   const resume = files.resume ? readResume(files.resume, !files.yaml) : undefined;
   const schema = profileFile(files.folder, resume);
-  const { repos, github, contact, projects, ...own } = files.yaml
-    ? check(schema, readYaml(files.yaml))
-    : schema.parse({});
+  const own = files.yaml ? check(schema, readYaml(files.yaml)) : schema.parse({});
+  const remarks = resume?.remarks ?? [];
+  const either = <T>(key: string, given: T[], fromResume: T[] = []): T[] => {
+    if (given.length > 0 && fromResume.length > 0)
+      remarks.push(`${files.resume}: ${key} is left out, since ${files.yaml} has its own.`);
+    return given.length > 0 ? given : fromResume;
+  };
 
-  const profile: Profile = {
-    name: own.name,
-    headline: own.headline,
-    timeZone: own.timeZone,
+  const { name, headline, timeZone, contact, lookingFor, answers, suggestions, repos } = own;
+  const written = {
+    ...{ name, headline, timeZone, lookingFor: withoutBlanks(lookingFor), answers, suggestions },
+    summary: own.summary ?? resume?.summary,
+    location: own.location ?? resume?.location,
     contact: {
       email: contact.email ?? resume?.contact.email,
       phone: contact.phone ?? resume?.contact.phone,
-      links: contact.links.length > 0 ? contact.links : (resume?.contact.links ?? []),
+      links: either("its list of links", contact.links, resume?.contact.links),
     },
-    projects: projects.length > 0 ? projects : (resume?.projects ?? []),
-    notes: [...files.notes.map((name) => readNote(files.folder, name)), ...(resume?.notes ?? [])].filter(
-      ({ text }) => text,
-    ),
+    cv: shapeOf(Object.keys(SECTIONS) as Section[], (key) => either(key, own[key], resume?.cv[key])),
+    projects: either("projects", own.projects, resume?.projects),
+    notes: files.notes.map((name) => readNote(files.folder, name)).filter(({ text }) => text),
   };
-  const bytes = Buffer.byteLength(JSON.stringify(profile));
+  const passages = passagesOf(written);
+  remarks.push(...unreadDates(written));
+  const bytes = Buffer.byteLength(
+    passages.map(({ text }) => text).join() + [...new Set(passages.flatMap(({ headings }) => headings))],
+  );
   if (bytes > MAX_PROFILE_BYTES) {
     const file = files.yaml ?? files.resume;
     throw refusal([
       `${file} and its notes come to ${bytes} bytes. The limit is ${MAX_PROFILE_BYTES}; shorten the notes.`,
     ]);
   }
-  // An owner who lists repositories has chosen them, whatever account the résumé links to.
-  return { profile, repositories: repos, github: github ?? (repos.length === 0 ? resume?.github : undefined) };
+  const user = own.github ?? resume?.github;
+  const usual = [written.contact.email, name, user && `${user}@users.noreply.github.com`];
+  const photo = own.photo ?? resume?.photo;
+  return {
+    profile: { ...written, passages },
+    repositories: repos,
+    // An owner who lists repositories has chosen them, whatever account the résumé links to.
+    github: repos.length === 0 ? user : own.github,
+    identities: own.identities.length > 0 ? own.identities : usual.filter((identity) => identity !== undefined),
+    photo: photo && (URL.canParse(photo) ? photo : resolve(files.folder, photo)),
+    remarks,
+  };
 }

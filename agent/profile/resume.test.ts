@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { scratch } from "../../rehearsal/scratch.ts";
+import { scratch } from "../../rehearsal/support/scratch.ts";
 import { readProfile } from "./read.ts";
 
 const RESUME = {
@@ -39,30 +39,56 @@ const RESUME = {
 const JSON_TEXT = JSON.stringify(RESUME, null, "\t");
 
 test("a résumé alone is a profile, without its street address and references", () => {
-  assert.deepEqual(readProfile(scratch({ "resume.json": JSON_TEXT })), {
-    github: "zoe",
-    repositories: [],
-    profile: {
-      name: "Zoë",
-      headline: "Engineer",
-      timeZone: undefined,
-      contact: { email: "zoe@example.com", phone: "4930123456", links: ["https://example.social/@toots"] },
-      projects: [{ name: "shop", summary: "Sells tea.", url: "https://example.com/shop" }],
-      notes: [
-        { title: "summary", text: "Builds shops.\nBased in Berlin, DE." },
-        { title: "work", text: "- Lead, Acme (since 2021-03): Payments; Halved costs\n- Intern, Oldco (2019 to 2020)" },
-        { title: "skills", text: "- Backend (Expert): Go, SQL" },
-        { title: "education", text: "- BSc in Physics, TU Berlin (until 2019)" },
-        { title: "projects", text: "- shop: Sells tea. https://example.com/shop" },
-      ],
+  const { profile, github, identities, remarks } = readProfile(scratch({ "resume.json": JSON_TEXT }));
+  assert.deepEqual(
+    profile.passages.map(({ reference, text }) => `${reference} ${text}`),
+    [
+      "profile:headline Zoë: Engineer",
+      "profile:summary Builds shops.",
+      "profile:location Based in Berlin, DE.",
+      "profile:contact You can reach Zoë at zoe@example.com or 4930123456 or https://example.social/@toots",
+      "profile:work-acme Lead, Acme (2021-03 to present): Payments; Halved costs",
+      "profile:work-oldco Intern, Oldco (2019 to 2020)",
+      "profile:education-tu-berlin BSc in Physics, TU Berlin (until 2019)",
+      "profile:skills-backend Backend (Expert): Go, SQL",
+      "profile:projects-shop shop: Sells tea. https://example.com/shop",
+    ],
+  );
+  assert.deepEqual([github, identities], ["zoe", ["zoe@example.com", "Zoë", "zoe@users.noreply.github.com"]]);
+  assert.doesNotMatch(JSON.stringify(profile), /Private|10115|Manager/);
+  assert.equal(remarks.filter((remark) => remark.endsWith("stays private.")).length, 3);
+});
+
+test("every field of the format is kept, and whatever else is left out is named with its line", () => {
+  const resume = {
+    basics: {
+      name: "Ada",
+      label: "Eng",
+      pronouns: "she",
+      profiles: [{ url: "matrix:u/ada:example.org" }, { network: "X", username: "ada" }],
     },
-  });
+    work: [{ name: "K", position: "P", location: "Lisbon", salary: "secret" }],
+    projects: [{ name: "Kettle", roles: ["Team lead"], entity: "Teapot Inc", type: "library" }],
+    patents: [{ name: "Spout" }],
+  };
+  const { profile, remarks } = readProfile(scratch({ "resume.json": JSON.stringify(resume) }));
+  assert.deepEqual(
+    profile.passages.slice(1).map(({ text }) => text),
+    ["P, K, Lisbon", "Kettle, Teapot Inc (library, Team lead)"],
+  );
+  assert.deepEqual(
+    remarks.map((remark) => /resume.json:1: (\S+) is left out/.exec(remark)[1]),
+    ["patents", "basics.pronouns", "basics.profiles[0].url", "basics.profiles[1]", "work[0].salary"],
+  );
 });
 
 test("a named résumé reads the same however it was saved, and publishes nothing beside it", () => {
   const saved = `\ufeff${JSON_TEXT.normalize("NFD").replaceAll("\n", "\r\n")}`;
   const folder = scratch({ "CV 2026.JSON": saved, "diary.md": "Private" });
-  assert.deepEqual(readProfile(join(folder, "CV 2026.JSON")), readProfile(scratch({ "resume.json": JSON_TEXT })));
+  assert.deepEqual(
+    readProfile(join(folder, "CV 2026.JSON")).profile,
+    readProfile(scratch({ "resume.json": JSON_TEXT })).profile,
+  );
 });
 
 test("a résumé fills in only what profile.yaml leaves out", () => {
@@ -70,12 +96,12 @@ test("a résumé fills in only what profile.yaml leaves out", () => {
   const { profile, github } = readProfile(
     scratch({ "resume.json": JSON_TEXT, "profile.yaml": yaml, "about.md": "Hi" }),
   );
-  const { name, headline, contact, notes } = profile;
+  const { name, headline, contact, notes, cv } = profile;
   assert.deepEqual(
     [name, headline, contact.email, contact.phone],
     ["Zoë", "For hire", "jobs@example.com", "4930123456"],
   );
-  assert.deepEqual([notes[0].title, notes[2].title, github], ["about", "work", undefined]);
+  assert.deepEqual([notes[0].title, cv.work[0].name, github], ["about", "Acme", undefined]);
 });
 
 test("a résumé's mistakes come with file, line and cause", () => {

@@ -2,8 +2,7 @@
 import { readFileSync } from "node:fs";
 import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { isMap, isNode, isScalar, parseDocument, visit, type YAMLError } from "yaml";
-import { explain } from "../contract/log.ts";
-import { Mistakes } from "./mistakes.ts";
+import { explain, Mistakes } from "../runtime/program.ts";
 
 export interface SourceFile {
   value: unknown;
@@ -70,7 +69,10 @@ export function readYaml(path: string): SourceFile {
       if (!isScalar(value) || value.type !== "PLAIN") return;
       if (/^(null|~)$/i.test(String(value.value))) value.value = "";
       // "The #1 tool" would lose its end without a word.
-      if (/^(headline|summary)$/.test(String(key)) && /^ +#\S/.test(text.slice(value.range?.[1])))
+      if (
+        /^(headline|summary|description|title|question|answer)$/.test(String(key)) &&
+        /^ +#\S/.test(text.slice(value.range?.[1]))
+      )
         mistakes.push(`${at(value.range?.[0] ?? 0)}: YAML drops what follows a #. Put the ${key} in quotes.`);
     },
   });

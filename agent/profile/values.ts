@@ -38,3 +38,12 @@ export function list<T extends z.ZodType>(item: T) {
     .preprocess((value) => (value ? [value].flat() : []), z.array(optional(item)))
     .transform((items) => items.filter((item) => item !== undefined) as z.output<T>[]);
 }
+
+export function shapeOf<Key extends string, T>(keys: readonly Key[], schemaFor: (key: Key) => T): Record<Key, T> {
+  return Object.fromEntries(keys.map((key) => [key, schemaFor(key)])) as Record<Key, T>;
+}
+
+export function withoutBlanks<T extends object>(value: T): T {
+  const isBlank = (given: unknown): boolean => (given ?? "") === "" || (Array.isArray(given) && given.length === 0);
+  return Object.fromEntries(Object.entries(value).filter(([, given]) => !isBlank(given))) as T;
+}

@@ -2,8 +2,8 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import type * as z from "zod/mini";
-import type { Refusal } from "../contract/gateway.ts";
-import { explain, log } from "../contract/log.ts";
+import type { Refusal } from "../protocol/gateway.ts";
+import { explain, log } from "../runtime/program.ts";
 
 export type Route = (request: IncomingMessage, response: ServerResponse) => Promise<void> | void;
 

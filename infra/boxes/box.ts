@@ -1,16 +1,34 @@
 import { join, resolve } from "node:path";
-import { remote, type types } from "@pulumi/command";
+import { local, remote, type types } from "@pulumi/command";
 import * as pulumi from "@pulumi/pulumi";
-import type { LastStep, Task } from "../../scripts/stack/last-step.ts";
-import { digest, type Files, shellQuoted, shipped, tar, under, writeFiles } from "../files.ts";
+import type { Found } from "../clouds/survey.ts";
 import type { Machine } from "../hetzner/servers.ts";
-import type { Role } from "../keys.ts";
-import { localStep } from "../local-step.ts";
-import type { Plan } from "../plan.ts";
-import type { Found } from "../survey.ts";
+import type { LastStep, Task } from "../retire/last-step.ts";
+import { bundle } from "../services/bundle.ts";
+import type { Role } from "../settings/keys.ts";
+import { loginTo, type Plan } from "../settings/plan.ts";
+import { digest, type Files, shellQuoted, shipped, tar, under, writeFiles } from "./files.ts";
 import { hardeningFiles, packages } from "./hardening.ts";
-import { type Login, loginTo } from "./login.ts";
-import { ufwRules } from "./ufw.ts";
+import { ufwRules } from "./ports.ts";
+import type { Login } from "./ssh.ts";
+
+/**
+ * Runs one of our programs on the owner's machine, with JSON on its standard input. The program travels in the state,
+ * because a plain destroy runs none of our code, and the checkout may have moved.
+ */
+export function localStep<Input>(
+  name: string,
+  { on, program, input }: { on: "create" | "delete"; program: string; input: pulumi.Output<Input> | Input },
+  options: pulumi.CustomResourceOptions,
+): local.Command {
+  const args = {
+    environment: { DOORMAN_PROGRAM: bundle(program) },
+    [on]: 'node --input-type=commonjs -e "$DOORMAN_PROGRAM"',
+    stdin: pulumi.secret(pulumi.jsonStringify(input)),
+    addPreviousOutputInEnv: false,
+  };
+  return new local.Command(name, args, options);
+}
 
 export interface Step {
   /** Shell variables for the script. */
@@ -106,7 +124,7 @@ export class Box {
     const input = pulumi.output({ login: { ...this.#login, host: this.address }, server: this.#server, task });
     return localStep(
       `${this.#role}-${name}`,
-      { on: "delete", program: "scripts/stack/last-step.ts", input },
+      { on: "delete", program: "infra/retire/last-step.ts", input },
       { parent: this.#parent, dependsOn: [...this.#hardened, ...dependsOn] },
     );
   }

@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { parseDocument } from "yaml";
-import { shipped } from "../files.ts";
-import type { Keys, Role } from "../keys.ts";
-import type { Settings } from "../settings.ts";
+import type { Keys, Role } from "../settings/keys.ts";
+import type { Settings } from "../settings/settings.ts";
+import { shipped } from "./files.ts";
 
 type BoxKeys = Keys["ssh"][Role];
 

@@ -1,5 +1,5 @@
-import { Api } from "../api.ts";
-import type { Settings } from "../settings.ts";
+import { Api } from "../clouds/api.ts";
+import type { Settings } from "../settings/settings.ts";
 
 interface Page<T> {
   result: T[];
@@ -19,7 +19,7 @@ export function recordComment({ name }: Pick<Settings, "name">): string {
 }
 
 /** The names of the zones that could hold a host name, the nearest first. */
-export function zoneNames(hostname: string): string[] {
+function zoneNames(hostname: string): string[] {
   const labels = hostname.split(".");
   return labels.slice(0, -1).map((_, first) => labels.slice(first).join("."));
 }
@@ -62,11 +62,15 @@ export class CloudflareApi extends Api {
   }
 
   /** The zone's one ruleset for a phase, if it has made one. */
-  async rulesetOf<Rule>(zone: string, phase: string): Promise<{ id: string; rules: Rule[] } | undefined> {
+  async rulesetOf<Rule>(zone: string, phase: string): Promise<{ id: string; name: string; rules: Rule[] } | undefined> {
     const response = await this.call("GET", `zones/${zone}/rulesets/phases/${phase}/entrypoint`, { allow: 404 });
     if (!response.ok) return undefined;
-    const { id, rules = [] } = ((await response.json()) as { result: { id: string; rules?: Rule[] } }).result;
-    return { id, rules };
+    const { result } = (await response.json()) as { result: { id: string; name: string; rules?: Rule[] } };
+    return { id: result.id, name: result.name, rules: result.rules ?? [] };
+  }
+
+  async setting(zone: string, id: string): Promise<string> {
+    return (await this.get<{ result: { value: string } }>(`zones/${zone}/settings/${id}`)).result.value;
   }
 
   async ourRecords(zone: string, settings: Settings): Promise<{ id: string; name: string; type: string }[]> {

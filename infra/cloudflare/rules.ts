@@ -1,22 +1,33 @@
 /** Our rules, one for each phase. All fit the Free plan, and none touches the owner's other host names. */
 import type { types } from "@pulumi/cloudflare";
-import { SOCKET_PATH } from "../../agent/contract/chat.ts";
-import type { Settings } from "../settings.ts";
+import { SOCKET_PATH } from "../../agent/protocol/chat.ts";
+import type { Settings } from "../settings/settings.ts";
 
 export type Rule = types.input.RulesetRule & { ref: string; description: string; expression: string };
 
 export type TheirRule = Pick<types.output.GetRulesetRule, "ref" | "enabled" | "expression" | "action"> & {
-  actionParameters?: { ssl?: string } | undefined;
+  action_parameters?: { ssl?: string } | undefined;
 };
 
 export const TLS_PHASE = "http_config_settings";
 
-const SCRAPERS = ["python-requests", "scrapy", "go-http-client", "libwww-perl", "masscan", "zgrab", "nuclei"];
+const SCANNERS = ["masscan", "zgrab", "nuclei"];
+/** Scrapers are built on these, but so are recruiters' tools, which may read the CV. */
+const LIBRARIES = ["python-requests", "scrapy", "go-http-client", "libwww-perl"];
+const CV_FILES = ["/", "/resume.json", "/llms.txt", "/sitemap.xml", "/robots.txt"];
+/** The second holds the photo. */
+const CV_FOLDERS = ["/projects/", "/doorman/"];
 
 export function ourRules({ name, hostname }: Settings): Record<string, Rule> {
   const onOurHost = `http.host eq "${hostname}"`;
   const onSocket = `http.request.uri.path eq "${SOCKET_PATH}"`;
-  const scraper = ['http.user_agent eq ""', ...SCRAPERS.map((word) => `lower(http.user_agent) contains "${word}"`)];
+  const calls = (words: string[]): string =>
+    words.map((word) => `lower(http.user_agent) contains "${word}"`).join(" or ");
+  const onCv = [
+    ...CV_FILES.map((path) => `http.request.uri.path eq "${path}"`),
+    ...CV_FOLDERS.map((path) => `starts_with(http.request.uri.path, "${path}")`),
+  ].join(" or ");
+  const scraper = `${calls(SCANNERS)} or ((http.user_agent eq "" or ${calls(LIBRARIES)}) and not (${onCv}))`;
   const named = (ref: string, purpose: string) => ({
     ref: `${name}_${ref}`.replaceAll("-", "_"),
     description: `${name}: ${purpose}`,
@@ -57,7 +68,7 @@ export function ourRules({ name, hostname }: Settings): Record<string, Rule> {
     http_request_firewall_custom: {
       ...named("bots", "challenge scrapers"),
       // A WebSocket handshake cannot solve a challenge.
-      expression: `${onOurHost} and not ${onSocket} and not cf.client.bot and (${scraper.join(" or ")})`,
+      expression: `${onOurHost} and not ${onSocket} and not cf.client.bot and (${scraper})`,
       action: "managed_challenge",
     },
   };
@@ -69,7 +80,7 @@ export function doesTheWorkOf(ours: Rule, theirs: TheirRule): boolean {
     theirs.enabled &&
     [ours.expression, `(${ours.expression})`].includes(theirs.expression.trim()) &&
     theirs.action === ours.action &&
-    (ours.action !== "set_config" || theirs.actionParameters?.ssl === "strict")
+    (ours.action !== "set_config" || theirs.action_parameters?.ssl === "strict")
   );
 }
 

@@ -1,11 +1,53 @@
-import * as cloudflare from "@pulumi/cloudflare";
-import * as pulumi from "@pulumi/pulumi";
-import { Mistakes } from "../../agent/profile/mistakes.ts";
-import type { Clouds } from "../clouds.ts";
-import type { Settings } from "../settings.ts";
-import { zoneNames } from "./api.ts";
-import { ADDRESS_TYPES, misplacedNames, namesInUse, standingOfRule } from "./obstacles.ts";
-import { ourRules, type Rule } from "./rules.ts";
+/** What is in the zone, and what there stands in the way. */
+import { Mistakes } from "../../agent/runtime/program.ts";
+import type { Settings } from "../settings/settings.ts";
+import { type CloudflareApi, type ListedZone, recordComment } from "./api.ts";
+import { doesTheWorkOf, inApiForm, ourRules, type Rule, type TheirRule, TLS_PHASE } from "./rules.ts";
+
+export const ADDRESS_TYPES = ["A", "AAAA", "CNAME"];
+
+interface DnsRecord {
+  id: string;
+  type: string;
+  content: string;
+  comment?: string | null;
+}
+
+export function misplacedNames({ hostname, ircHostname }: Settings, zone: string): string[] {
+  const obstacles: string[] = [];
+  if (hostname.split(".").length > zone.split(".").length + 1) {
+    obstacles.push(`Cloudflare's free certificate does not cover ${hostname}. Use ${zone}, or one label below it.`);
+  }
+  if (!`.${ircHostname}`.endsWith(`.${zone}`)) obstacles.push(`ircHostname must be in the zone ${zone}.`);
+  return obstacles;
+}
+
+function namesInUse(name: string, records: DnsRecord[], settings: Settings): string[] {
+  return records
+    .filter(({ comment }) => comment !== recordComment(settings))
+    .map(({ type, content, comment }) => {
+      const deployment = /^Managed by (\S+)$/.exec(comment ?? "")?.[1];
+      return deployment
+        ? `${name} (${type}) belongs to the deployment ${deployment}. Set name to that, or choose another host name.`
+        : `${name} is in use (${type} ${content}). Delete that record, or choose another name.`;
+    });
+}
+
+/** A zone has one ruleset for each phase, and managing it means owning all its rules. */
+async function standingOfRule(
+  phase: string,
+  rule: Rule,
+  present: TheirRule[],
+  tlsMode: () => Promise<unknown>,
+): Promise<{ manageable?: true; advice?: string; obstacle?: string }> {
+  if (present.every(({ ref }) => ref === rule.ref)) return { manageable: true };
+  if (present.some((theirs) => doesTheWorkOf(rule, theirs))) return {};
+  const advice = `Your own rules are in the phase ${phase}, so we leave it alone. Add this one: ${inApiForm(rule)}`;
+  const mode = phase === TLS_PHASE && (await tlsMode());
+  return mode === "flexible" || mode === "off"
+    ? { obstacle: `The zone's TLS mode, ${mode}, cannot reach us. ${advice}` }
+    : { advice };
+}
 
 export interface Zone {
   id: string;
@@ -15,51 +57,57 @@ export interface Zone {
   records: Record<"site" | "irc", { id: string; type: string }[]>;
   /** The phases in which no rule is the owner's, and which we can therefore manage. */
   rulesets: { phase: string; rule: Rule; existing: { id: string; name: string } | undefined }[];
+  /** Our rules that the owner has to add, in the other phases. */
+  advice: string[];
 }
 
-type Options = Clouds["cloudflare"];
-
-async function findZone(hostname: string, options: Options): Promise<{ id: string; name: string }> {
-  for (const name of zoneNames(hostname)) {
-    const [zone] = (await cloudflare.getZones({ name }, options)).results;
-    if (zone) return zone;
-  }
-  throw new Mistakes("Cloudflare", [`cloudflareToken can see no zone that holds ${hostname}.`]);
-}
-
-async function findRecords(zoneId: string, name: string, settings: Settings, options: Options, obstacles: string[]) {
-  // One type at a time: the provider is reported to crash on a list that mixes CAA records with others.
-  const ofType = (type: string) => cloudflare.getDnsRecords({ zoneId, type, name: { exact: name } }, options);
-  const addresses = (await Promise.all(ADDRESS_TYPES.map(ofType))).flatMap(({ results }) => results);
-  obstacles.push(...namesInUse(name, addresses, settings));
-  return addresses;
-}
-
-async function findRulesets(zoneId: string, settings: Settings, options: Options, obstacles: string[]) {
-  const { rulesets } = await cloudflare.getRulesets({ zoneId }, options);
-  const tlsMode = async () => (await cloudflare.getZoneSetting({ zoneId, settingId: "ssl" }, options)).value;
-  const manageable: Zone["rulesets"] = [];
-  for (const [phase, rule] of Object.entries(ourRules(settings))) {
-    const existing = rulesets.find((ruleset) => ruleset.kind === "zone" && ruleset.phase === phase);
-    const rules = (existing && (await cloudflare.getRuleset({ zoneId, id: existing.id }, options)).rules) ?? [];
-    const standing = await standingOfRule(phase, rule, rules, tlsMode);
-    if (standing.manageable) manageable.push({ phase, rule, existing });
-    if (standing.obstacle) obstacles.push(standing.obstacle);
-    if (standing.advice) await pulumi.log.warn(standing.advice, options.parent);
-  }
-  return manageable;
-}
-
-export async function surveyZone(settings: Settings, { cloudflare: options }: Clouds): Promise<Zone> {
-  const { hostname, ircHostname } = settings;
-  const { id, name } = await findZone(hostname, options);
-  const obstacles = misplacedNames(settings, name);
-  const [site, irc, rulesets, { ipv4Cidrs, ipv6Cidrs }] = await Promise.all([
-    findRecords(id, hostname, settings, options, obstacles),
-    findRecords(id, ircHostname, settings, options, obstacles),
-    findRulesets(id, settings, options, obstacles),
-    cloudflare.getIpRanges({}, options),
+export async function findZone(api: CloudflareApi, { hostname }: Settings): Promise<ListedZone> {
+  const zone = await api.findZone(hostname);
+  if (zone) return zone;
+  throw new Mistakes("Cloudflare", [
+    `cloudflareToken can see no zone that holds ${hostname}. Add the domain to Cloudflare, or give the token that zone.`,
   ]);
+}
+
+export async function surveyNames(
+  api: CloudflareApi,
+  zone: string,
+  settings: Settings,
+): Promise<Pick<Zone, "records"> & { obstacles: string[] }> {
+  const { hostname, ircHostname } = settings;
+  const addresses = async (name: string): Promise<DnsRecord[]> => {
+    const records = await api.list<DnsRecord>(`zones/${zone}/dns_records`, { "name.exact": name });
+    return records.filter(({ type }) => ADDRESS_TYPES.includes(type));
+  };
+  const [site, irc] = await Promise.all([addresses(hostname), addresses(ircHostname)]);
+  const obstacles = [...namesInUse(hostname, site, settings), ...namesInUse(ircHostname, irc, settings)];
+  return { records: { site, irc }, obstacles };
+}
+
+export async function surveyRules(
+  api: CloudflareApi,
+  zone: string,
+  settings: Settings,
+): Promise<Pick<Zone, "rulesets" | "advice"> & { obstacles: string[] }> {
+  const found: Awaited<ReturnType<typeof surveyRules>> = { rulesets: [], advice: [], obstacles: [] };
+  for (const [phase, rule] of Object.entries(ourRules(settings))) {
+    const existing = await api.rulesetOf<TheirRule>(zone, phase);
+    const standing = await standingOfRule(phase, rule, existing?.rules ?? [], () => api.setting(zone, "ssl"));
+    if (standing.manageable) found.rulesets.push({ phase, rule, existing });
+    if (standing.obstacle) found.obstacles.push(standing.obstacle);
+    if (standing.advice) found.advice.push(standing.advice);
+  }
+  return found;
+}
+
+export async function surveyZone(api: CloudflareApi, settings: Settings): Promise<Zone> {
+  const { id, name } = await findZone(api, settings);
+  const [names, rules, ranges] = await Promise.all([
+    surveyNames(api, id, settings),
+    surveyRules(api, id, settings),
+    api.ranges(),
+  ]);
+  const obstacles = [...misplacedNames(settings, name), ...names.obstacles, ...rules.obstacles];
   if (obstacles.length > 0) throw new Mistakes("Cloudflare", obstacles);
-  return { id, ranges: [...ipv4Cidrs, ...ipv6Cidrs].sort(), records: { site, irc }, rulesets };
+  return { id, ranges: ranges.sort(), records: names.records, rulesets: rules.rulesets, advice: rules.advice };
 }

@@ -1,6 +1,6 @@
-import { Api } from "../api.ts";
-import type { Settings } from "../settings.ts";
-import { waitFor } from "../waiting.ts";
+import { waitFor } from "../../agent/runtime/time.ts";
+import { Api } from "../clouds/api.ts";
+import type { Settings } from "../settings/settings.ts";
 
 export type HetznerAccess = Pick<Settings, "hetznerApiUrl" | "hetznerToken">;
 

@@ -1,11 +1,11 @@
 /** Firewalls find their servers by label, which covers a server from its first boot. */
 import * as hcloud from "@pulumi/hcloud";
 import type * as pulumi from "@pulumi/pulumi";
-import { adopted, type Clouds, retained } from "../clouds.ts";
-import type { Role } from "../keys.ts";
-import { PORTS } from "../ports.ts";
-import type { Settings } from "../settings.ts";
-import type { Found } from "../survey.ts";
+import { PORTS } from "../boxes/ports.ts";
+import { adopted, type Clouds, retained } from "../clouds/providers.ts";
+import type { Found } from "../clouds/survey.ts";
+import type { Role } from "../settings/keys.ts";
+import type { Settings } from "../settings/settings.ts";
 import { labels, officePlace, selector } from "./labels.ts";
 
 const ANYWHERE = ["0.0.0.0/0", "::/0"];

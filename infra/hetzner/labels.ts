@@ -1,7 +1,7 @@
 /** Labels are how a later `up` finds what a destroy kept, so their names can never change. */
-import { digest } from "../files.ts";
-import type { Keys, Role } from "../keys.ts";
-import type { Settings } from "../settings.ts";
+import { digest } from "../boxes/files.ts";
+import type { Keys, Role } from "../settings/keys.ts";
+import type { Settings } from "../settings/settings.ts";
 
 export function labels({ name }: Settings, role: Role): Record<string, string> {
   return { doorman: name, "doorman-role": role };

@@ -1,11 +1,11 @@
 import * as hcloud from "@pulumi/hcloud";
 import * as pulumi from "@pulumi/pulumi";
+import { digest } from "../boxes/files.ts";
 import { userData } from "../boxes/hardening.ts";
-import { adopted, type Clouds, retained } from "../clouds.ts";
-import { digest } from "../files.ts";
-import type { Role } from "../keys.ts";
-import type { Plan } from "../plan.ts";
-import type { Found } from "../survey.ts";
+import { adopted, type Clouds, retained } from "../clouds/providers.ts";
+import type { Found } from "../clouds/survey.ts";
+import type { Role } from "../settings/keys.ts";
+import type { Plan } from "../settings/plan.ts";
 import { createBaseFirewall, createOfficeFirewall } from "./firewalls.ts";
 import { accessLabels, labels } from "./labels.ts";
 

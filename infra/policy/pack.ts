@@ -1,8 +1,7 @@
 /** The CrossGuard pack: `pulumi up --policy-pack infra/policy`. */
 import { PolicyPack, type ResourceValidationPolicy } from "@pulumi/policy";
 import * as pulumi from "@pulumi/pulumi";
-import { type Deployment, deploymentOf } from "./deployment.ts";
-import { knownOnlyAtUp } from "./later.ts";
+import { type Deployment, deploymentOf, knownOnlyAtUp } from "./rule.ts";
 import { RULES, violations } from "./rules.ts";
 
 let deployment: Deployment | undefined;

@@ -2,8 +2,7 @@
 import { parseTar } from "nanotar";
 import { parseDocument } from "yaml";
 import { z } from "zod";
-import { knownOnlyAtUp } from "./later.ts";
-import { type Resource, SERVER, Unreadable } from "./rule.ts";
+import { knownOnlyAtUp, type Resource, SERVER, Unreadable } from "./rule.ts";
 
 /** Contents by path. */
 export type Payload = Record<string, string>;

@@ -1,11 +1,10 @@
-/** Each rule on resources of its own. rehearsal/preview/preview.test.ts runs the pack on the engine and the program. */
+/** Each rule on resources of its own. scripts/preview/preview.system.test.ts runs the pack on the engine and the program. */
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { unknownCheckingProxy } from "@pulumi/policy";
 import { stringify } from "yaml";
-import { tar } from "../files.ts";
-import { deploymentOf } from "./deployment.ts";
-import { knownOnlyAtUp } from "./later.ts";
+import { tar } from "../boxes/files.ts";
+import { deploymentOf, knownOnlyAtUp } from "./rule.ts";
 import { RULES, violations } from "./rules.ts";
 
 const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";

@@ -1,14 +1,9 @@
 /** The rules spell out their own ports and grants. Taken from the program, those would change along with it. */
 import { UnknownValueError } from "@pulumi/policy";
-import { explain } from "../../agent/contract/log.ts";
-import type { Deployment } from "./deployment.ts";
-import { type Resource, type Rule, Unreadable } from "./rule.ts";
-import { edgeGrant } from "./rules/edge-grant.ts";
-import { hostKeys } from "./rules/host-keys.ts";
-import { passwords } from "./rules/passwords.ts";
-import { ports } from "./rules/ports.ts";
-import { proxy } from "./rules/proxy.ts";
-import { userDataSecrets } from "./rules/user-data-secrets.ts";
+import { explain } from "../../agent/runtime/program.ts";
+import { hostKeys, passwords, userDataSecrets } from "./access.ts";
+import { edgeGrant, ports, proxy } from "./network.ts";
+import { type Deployment, type Resource, type Rule, Unreadable } from "./rule.ts";
 
 export const RULES: Rule[] = [ports, passwords, userDataSecrets, proxy, hostKeys, edgeGrant];
 

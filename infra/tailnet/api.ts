@@ -1,5 +1,5 @@
-import { Api } from "../api.ts";
-import type { Settings } from "../settings.ts";
+import { Api } from "../clouds/api.ts";
+import type { Settings } from "../settings/settings.ts";
 
 export type TailscaleAccess = Pick<Settings, "tailscaleApiUrl" | "tailscaleToken">;
 

@@ -1,6 +1,6 @@
 /** No Pulumi resource can remove a device. */
-import { start } from "../../agent/contract/start.ts";
-import { Refused } from "../api.ts";
+import { start } from "../../agent/runtime/program.ts";
+import { Refused } from "../clouds/api.ts";
 import { type TailscaleAccess, TailscaleApi } from "./api.ts";
 
 export interface Removal extends TailscaleAccess {

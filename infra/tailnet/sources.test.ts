@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { coversEdge } from "./sources.ts";
+import { coversEdge } from "./policy.ts";
 
 const covers = (target) =>
   coversEdge(["ipset:a"], "tag:d-edge", { "ipset:a": [`add ${target}`], All: "100.64.0.0/10" });

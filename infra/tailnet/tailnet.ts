@@ -1,20 +1,15 @@
 import * as pulumi from "@pulumi/pulumi";
 import * as tailscale from "@pulumi/tailscale";
-import type { Wiring } from "../agents/config.ts";
-import type { Box } from "../boxes/box.ts";
-import type { Clouds } from "../clouds.ts";
-import type { Role } from "../keys.ts";
-import { localStep } from "../local-step.ts";
-import { isTailnetAddress } from "../office-settings.ts";
-import { PORTS } from "../ports.ts";
-import type { Settings } from "../settings.ts";
-import type { Found } from "../survey.ts";
+import { type Box, localStep } from "../boxes/box.ts";
+import { PORTS } from "../boxes/ports.ts";
+import type { Clouds } from "../clouds/providers.ts";
+import type { Found } from "../clouds/survey.ts";
+import type { Wiring } from "../services/agents.ts";
+import type { Role } from "../settings/keys.ts";
+import { isTailnetAddress } from "../settings/own-machine.ts";
+import type { Settings } from "../settings/settings.ts";
 import { mergePolicy, tagOf } from "./policy.ts";
 import type { Removal } from "./remove-devices.ts";
-
-export async function surveyTailnet(settings: Settings, clouds: Clouds): Promise<string> {
-  return mergePolicy((await tailscale.getAcl(clouds.tailscale)).hujson, settings);
-}
 
 /** This resource is the whole policy, which is why it is written from what was read moments before. */
 export function writePolicy(settings: Settings, { policy }: Found, clouds: Clouds): tailscale.Acl {

@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { launchBrowser } from "../browser.ts";
-import { runDemo } from "../running-demo.ts";
-import { scratch } from "../scratch.ts";
+import { launchBrowser } from "../support/browser.ts";
+import { runDemo } from "../support/demo.ts";
+import { scratch } from "../support/scratch.ts";
 import { type Benchmark, median, ms, repeat } from "./figures.ts";
 
 /** Runs in the page, so that the time to ask it does not count. */
@@ -31,8 +31,6 @@ export const greeting: Benchmark = async () => {
     {
       what: "Navigation to the greeting in Chromium, median",
       measured: `${ms(median(samples))}, of which ${ms(median(loads))} to load the page`,
-      target: "250 ms",
-      met: median(samples) <= 250,
     },
   ];
 };
@@ -60,8 +58,6 @@ export const start: Benchmark = async () => {
     {
       what: "`npm start` to `ready`, median",
       measured: `${ms(median(later))}; ${ms(first)} with nothing mirrored yet`,
-      target: "3 s",
-      met: median(later) <= 3000,
     },
   ];
 };

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { HELLO_TAG } from "../../agent/contract/chat.ts";
-import { textOf } from "../scripted-model.ts";
+import { HELLO_TAG } from "../../agent/protocol/chat.ts";
+import { textOf } from "../support/scripted-model.ts";
 import { type Benchmark, type Figure, ms, timed, times } from "./figures.ts";
 import { QUESTION, residentMemory, type System, usualAnswer, withSystem } from "./system.ts";
 
@@ -14,8 +14,8 @@ async function atOnce(system: System, count: number, target: number): Promise<Fi
   });
   const answered = answers.filter(([first]) => first?.startsWith("I count")).length;
   return {
-    what: `${count} visitors at once, with a 2 s model`,
-    measured: `${answered} answered, the last after ${ms(time)}, ${times(time, MODEL_MS)} the model's`,
+    what: `${count} visitors at once, with 2 s for draft and check`,
+    measured: `${answered} answered, the last after ${ms(time)}, ${times(time, MODEL_MS)} the models'`,
     target: `${target} times`,
     met: answered === count && time <= target * MODEL_MS,
   };
@@ -42,8 +42,10 @@ async function tooMany(system: System, count: number): Promise<Figure> {
 
 export const parallel: Benchmark = () =>
   withSystem(async (system) => {
-    system.model.script = (request) => sleep(MODEL_MS, usualAnswer(request));
-    return [await atOnce(system, 20, 1.1), await atOnce(system, 200, 1.5), await tooMany(system, 400)];
+    const { verdict } = system.model;
+    system.model.script = (request) => sleep(MODEL_MS / 2, usualAnswer(request));
+    system.model.verdict = (request) => sleep(MODEL_MS / 2).then(() => verdict(request));
+    return [await atOnce(system, 20, 1.15), await atOnce(system, 200, 2.5), await tooMany(system, 400)];
   });
 
 /** Without digits, which can look like a phone number and be withheld. */

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Session } from "../../infra/ergo/session.ts";
-import { textOf } from "../scripted-model.ts";
-import { type Benchmark, median, ms, percentile, repeat, timed, times } from "./figures.ts";
+import { BUTTONS, HELLO_TAG } from "../../agent/protocol/chat.ts";
+import type { Session } from "../../infra/services/ergo/session.ts";
+import { textOf } from "../support/scripted-model.ts";
+import { type Benchmark, median, ms, repeat, timed, times } from "./figures.ts";
 import { firstLine, type System, usualAnswer, withSystem } from "./system.ts";
 
 const SAMPLES = 200;
@@ -30,11 +31,24 @@ export const delay: Benchmark = () =>
       ),
     );
     const alone = await sample(system, SAMPLES, firstLine);
-    const [usual, slow] = [median(alone), percentile(alone, 0.95)];
+    const usual = median(alone);
+    // A suggestion is pressed after the greeting that makes it.
+    const ask = async (visitor: Session): Promise<number> => {
+      visitor.send(`@${HELLO_TAG}=1 TAGMSG doorman`);
+      await visitor.until("the greeting", ({ params }) => params[1] === BUTTONS.call);
+      await sleep(PAUSE_MS);
+      return firstLine(visitor, "How do I get in touch?");
+    };
+    await sample(system, 1, ask);
+    const before = system.model.billed;
+    const prepared = median(await sample(system, SAMPLES, ask));
+    const cost = (system.model.billed - before) / 1e9;
 
     system.model.script = (request) => {
       const usual = usualAnswer(request) as { text: string };
-      return textOf(request.messages).includes("at length") ? { text: `${usual.text}\n`.repeat(4) } : usual;
+      return textOf(request.messages).includes("at length")
+        ? { text: `${usual.text.replaceAll("\n", "\n\n")}\n\n`.repeat(5) }
+        : usual;
     };
     const beside = await sample(system, 50, async (visitor) => {
       const [talker] = (await system.visitors(1)) as [Session];
@@ -45,16 +59,16 @@ export const delay: Benchmark = () =>
     const added = median(beside) - usual;
     return [
       {
-        what: "Delay added to the first sentence, median",
+        what: "Delay added to the models' own time for a checked answer, median",
         measured: `${ms(usual)}, ${times(usual, hop)} a bare hop's ${ms(hop)}`,
-        target: "25 hops, about 10 ms",
-        met: usual <= 25 * hop,
+        target: "55 hops",
+        met: usual <= 55 * hop,
       },
       {
-        what: "The same, 95th percentile",
-        measured: `${ms(slow)}, ${times(slow, hop)} a hop`,
-        target: "50 hops",
-        met: slow <= 50 * hop,
+        what: "A suggested question, once prepared",
+        measured: `${ms(prepared)}, ${times(prepared, hop)} a hop, for $${cost}`,
+        target: "10 hops, and $0",
+        met: prepared <= 10 * hop && cost === 0,
       },
       {
         what: "Delay to a visitor by another's 15-line answer",

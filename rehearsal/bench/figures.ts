@@ -1,17 +1,14 @@
 export interface Figure {
   what: string;
   measured: string;
-  target: string;
-  met: boolean;
+  /** Left out where the machine decides. */
+  target?: string;
+  met?: boolean;
 }
 
 export type Benchmark = () => Promise<Figure[]>;
 
-export function percentile(samples: number[], share: number): number {
-  return samples.toSorted((a, b) => a - b)[Math.min(samples.length - 1, Math.floor(samples.length * share))] ?? NaN;
-}
-
-export const median = (samples: number[]): number => percentile(samples, 0.5);
+export const median = (samples: number[]): number => samples.toSorted((a, b) => a - b)[samples.length >> 1] ?? NaN;
 export const ms = (time: number): string => `${time.toFixed(time < 1 ? 2 : time < 100 ? 1 : 0)} ms`;
 export const times = (value: number, baseline: number): string => `${(value / baseline).toFixed(2)} times`;
 

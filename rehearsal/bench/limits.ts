@@ -4,14 +4,17 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { explain } from "../../agent/contract/log.ts";
-import { LIMITS } from "../../agent/doorman/repositories/limits.ts";
-import { refreshMirrors } from "../../agent/doorman/repositories/mirror.ts";
+import { LIMITS } from "../../agent/indexer/clone.ts";
+import { refreshMirrors } from "../../agent/indexer/mirror.ts";
 import { locateRepository } from "../../agent/profile/repository.ts";
-import type { Session } from "../../infra/ergo/session.ts";
-import { commit, scratch } from "../scratch.ts";
-import { textOf } from "../scripted-model.ts";
-import { SHOP, shopProfile, stranger } from "../shop.ts";
+import { inParts, JOB_TAG } from "../../agent/protocol/chat.ts";
+import { FORM_TAG } from "../../agent/protocol/form.ts";
+import { explain } from "../../agent/runtime/program.ts";
+import type { Session } from "../../infra/services/ergo/session.ts";
+import { tagged } from "../../web/browser/lines.ts";
+import { commit, scratch } from "../support/scratch.ts";
+import { textOf } from "../support/scripted-model.ts";
+import { SHOP, shopProfile, stranger } from "../support/shop.ts";
 import { type Benchmark, type Figure, ms, repeat, timed } from "./figures.ts";
 import { firstLine, QUESTION, residentMemory, type System, usualAnswer, withSystem } from "./system.ts";
 
@@ -74,6 +77,24 @@ function cases(): [what: string, refusal: RegExp, Excess][] {
       },
     ],
     [
+      "A job advertisement of 12,500 characters",
+      /at most 12000/,
+      (_, visitor) => {
+        for (const part of inParts("x".repeat(12_500))) visitor.send(tagged({ [JOB_TAG]: part }, "TAGMSG doorman"));
+        return reply(visitor, /at most 12000/);
+      },
+    ],
+    [
+      "A message of 4,100 characters",
+      /may have 4,000/,
+      (_, visitor) => {
+        const values = { start: "", zone: "UTC", name: "Sam", email: "sam@example.org", text: "x".repeat(4100) };
+        for (const part of inParts(JSON.stringify({ action: "send", kind: "message", values, onlyTime: false })))
+          visitor.send(tagged({ [FORM_TAG]: part }, "TAGMSG doorman"));
+        return reply(visitor, /may have 4,000/);
+      },
+    ],
+    [
       "A body of 5 MB at the gateway",
       /larger than/,
       ({ callOffice }) => refusalOf(callOffice("/v1/messages", { ...CALL, system: "x".repeat(5e6) })),
@@ -103,10 +124,10 @@ function cases(): [what: string, refusal: RegExp, Excess][] {
         ).problems.join();
       },
     ],
-    ["A calendar of 25 MB", /cannot see/, withCalendar(events(1000, `DESCRIPTION:${"x".repeat(25_000)}`))],
-    ["A calendar that repeats every second", /cannot see/, withCalendar(events(1, "RRULE:FREQ=SECONDLY"))],
-    ["A calendar of 20,000 daily events", /cannot see/, withCalendar(events(20_000, "RRULE:FREQ=DAILY"))],
-    ["A calendar of 60,000 yearly events", /cannot see/, withCalendar(events(60_000, "RRULE:FREQ=YEARLY"))],
+    ["A calendar of 25 MB", /cannot offer/, withCalendar(events(1000, `DESCRIPTION:${"x".repeat(25_000)}`))],
+    ["A calendar that repeats every second", /cannot offer/, withCalendar(events(1, "RRULE:FREQ=SECONDLY"))],
+    ["A calendar of 20,000 daily events", /cannot offer/, withCalendar(events(20_000, "RRULE:FREQ=DAILY"))],
+    ["A calendar of 60,000 yearly events", /cannot offer/, withCalendar(events(60_000, "RRULE:FREQ=YEARLY"))],
     [
       "300 joins from one address",
       /too many/i,

@@ -8,7 +8,7 @@ import { delay } from "./delay.ts";
 import type { Benchmark } from "./figures.ts";
 import { limits } from "./limits.ts";
 import { footprint, growth, size } from "./memory.ts";
-import { repositories } from "./repositories.ts";
+import { history, repositories, scale, searches } from "./repositories.ts";
 import { store } from "./store.ts";
 import { NODE } from "./system.ts";
 
@@ -20,6 +20,9 @@ const BENCHMARKS: Record<string, Benchmark> = {
   parallel,
   crowd,
   repositories,
+  searches,
+  history,
+  scale,
   costs,
   store,
   greeting,
@@ -40,9 +43,9 @@ console.log(
 );
 console.log("| What | Measured | Target | Met |\n|---|---|---|---|");
 for (const name of program.args.length > 0 ? program.args : Object.keys(BENCHMARKS)) {
-  for (const { what, measured, target, met } of (await BENCHMARKS[name]?.()) ?? []) {
-    console.log(`| ${what} | ${measured} | ${target} | ${met ? "yes" : "**no**"} |`);
-    if (!met) process.exitCode = 1;
+  for (const { what, measured, target = "", met } of (await BENCHMARKS[name]?.()) ?? []) {
+    console.log(`| ${what} | ${measured} | ${target} | ${target && (met ? "yes" : "**no**")} |`);
+    if (met === false) process.exitCode = 1;
   }
 }
 process.exit();

@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { Ledger } from "../../agent/secretary/gateway/ledger.ts";
-import { Records } from "../../agent/secretary/records/records.ts";
-import { openStore } from "../../agent/secretary/store.ts";
-import { scratch } from "../scratch.ts";
+import { Records } from "../../agent/secretary/store/records.ts";
+import { openStore } from "../../agent/secretary/store/store.ts";
+import { scratch } from "../support/scratch.ts";
 import { type Benchmark, median, ms, repeat, timed } from "./figures.ts";
 
 const CALLS_A_DAY = 500;
@@ -22,7 +22,7 @@ function filled(days: number, folder: string): () => void {
   const id = `printf('%08x-0000-4000-8000-000000000000', i * ${Math.floor(2 ** 31 / calls)})`;
   store.exec(`${counting(calls)} INSERT INTO calls SELECT NULL, '', min(${day(CALLS_A_DAY)}, date()), 'v' || i % 100, 'm', 9, 4 FROM n;
     INSERT INTO days SELECT day, sum(settled_nanos) FROM calls GROUP BY day;
-    ${counting(calls * 2)} INSERT INTO records SELECT NULL, ${id}, ${day(CALLS_A_DAY * 2)}, '', 'v', 'n', ${id}, 'said', 'Hello', NULL, NULL, NULL FROM n;
+    ${counting(calls * 2)} INSERT INTO records SELECT NULL, ${id}, ${day(CALLS_A_DAY * 2)}, '', 'v', 'n', ${id}, 'said', 'Hello', NULL, NULL, NULL, 0 FROM n;
     PRAGMA wal_checkpoint(TRUNCATE)`);
   const [ledger, records] = [new Ledger(store, { day: 2e9, month: 3e10 }), new Records(store)];
   return () => {

@@ -1,14 +1,15 @@
 import { execFileSync } from "node:child_process";
-import { join } from "node:path";
-import type { Session } from "../../infra/ergo/session.ts";
-import { waitFor } from "../../infra/waiting.ts";
-import type { Request } from "../model-rules.ts";
-import { type Reply, repeatTestFacts } from "../scripted-model.ts";
-import { type Programs, separatePrograms } from "../separate-programs.ts";
-import { stranger } from "../shop.ts";
+import { waitFor } from "../../agent/runtime/time.ts";
+import type { Session } from "../../infra/services/ergo/session.ts";
+import type { Request } from "../support/model-rules.ts";
+import { exampleProfile } from "../support/scratch.ts";
+import { type Reply, repeatTestFacts } from "../support/scripted-model.ts";
+import { type Programs, separatePrograms } from "../support/separate-programs.ts";
+import { stranger } from "../support/shop.ts";
 import { repeat } from "./figures.ts";
 
-export const QUESTION = "How is the project tested?";
+/** Not one of the suggested ones, whose answers are prepared. */
+export const QUESTION = "What do the tests of the project look like?";
 /** The boxes run Node 20, which the toolchain cannot. */
 export const NODE = process.env.DOORMAN_BENCH_NODE ?? process.execPath;
 
@@ -31,7 +32,7 @@ export function usualAnswer(request: Request): Reply {
 export async function withSystem<T>(
   work: (system: System) => Promise<T>,
   settings: object = {},
-  profileFolder: string = join(import.meta.dirname, "../../profile"),
+  profileFolder: string = exampleProfile(),
 ): Promise<T> {
   const endings: (() => unknown)[] = [];
   const sessions: Session[] = [];

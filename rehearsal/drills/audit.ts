@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import type { Role } from "../../infra/keys.ts";
-import { onBoth } from "../lab.ts";
+import type { Role } from "../../infra/settings/keys.ts";
+import { onBoth } from "../machines/lab.ts";
 import { type Drill, note } from "./harness/drill.ts";
 
 const MOST_EXPOSURE: Record<Role, Record<string, number>> = {
-  edge: { doorman: 1.5, "doorman-mirror": 1.5, ergochat: 2.5 },
+  edge: { doorman: 1.5, "doorman-mirror": 1.5, "doorman-pages": 1.5, ergochat: 2.5 },
   office: { secretary: 1.5, "secretary-backup": 1.5 },
 };
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { waitFor } from "../../infra/waiting.ts";
-import { query } from "../check/store.ts";
-import type { Lab } from "../lab.ts";
+import { waitFor } from "../../agent/runtime/time.ts";
+import type { Lab } from "../machines/lab.ts";
+import { query } from "./check/probes.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { destroy, doorman, up } from "./harness/owner.ts";
 import { modelAnswers } from "./harness/visitor.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { onBoth } from "../lab.ts";
+import { onBoth } from "../machines/lab.ts";
 import { restartedBy } from "./harness/boxes.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { changeSettings, editProject, up, upFails } from "./harness/owner.ts";
@@ -12,12 +12,12 @@ const MISTAKES: [path: string, change: (text: string) => string, refusal: RegExp
   [SSHD, (text) => `${text}PermitNonsense yes\n`, /sshd configuration is invalid, and was not installed/],
   [SSHD, (text) => text.replace("@SSH_PORT@", "2200"), /sshd configuration would lock you out, and was not installed/],
   [
-    "infra/boxes/nginx/site.conf",
+    "infra/services/site/nginx/site.conf",
     (text) => `${text}nonsense on;\n`,
     /nginx configuration is invalid, and was not installed/,
   ],
   [
-    "infra/ergo/ircd.yaml",
+    "infra/services/ergo/ircd.yaml",
     (text) => text.replace("casemapping: ascii", "casemapping: nonsense"),
     /Ergo configuration is invalid, and was not installed/,
   ],

@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Lab, onBoth } from "../lab.ts";
+import { type Lab, onBoth } from "../machines/lab.ts";
 import { restartedBy } from "./harness/boxes.ts";
 import { type Drill, note } from "./harness/drill.ts";
-import { changeSettings, editProject, up, upFails } from "./harness/owner.ts";
-import { secretLine, secretsOf } from "./harness/secrets.ts";
+import { changeSettings, editProject, secretLine, secretsOf, up, upFails } from "./harness/owner.ts";
 
 const WRONG_KEY = "sk-ant-rehearsal-wrongKeyCanary";
 

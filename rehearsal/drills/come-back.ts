@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { homePage } from "../check/site.ts";
-import type { Lab } from "../lab.ts";
+import type { Lab } from "../machines/lab.ts";
+import { homePage } from "./check/probes.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { destroy, up } from "./harness/owner.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { ROLES } from "../lab.ts";
+import { ROLES } from "../machines/lab.ts";
 import { Books } from "./harness/books.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { arrive, FROM_FACTS, isStillConnected, modelAnswers, page } from "./harness/visitor.ts";

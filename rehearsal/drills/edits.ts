@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseDocument } from "yaml";
-import { writeFiles } from "../../infra/files.ts";
-import { sshKey } from "../../infra/ssh-key.ts";
-import { onBoth } from "../lab.ts";
+import { writeFiles } from "../../infra/boxes/files.ts";
+import { sshKey } from "../../infra/settings/keys.ts";
+import { run } from "../../scripts/processes.ts";
+import { onBoth } from "../machines/lab.ts";
 import { sshArguments } from "../machines/ssh.ts";
-import { run } from "../run.ts";
 import { restartedBy } from "./harness/boxes.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { changeSettings, editProject, up } from "./harness/owner.ts";
@@ -48,7 +48,6 @@ export default {
 
     const profile = parseDocument(readFileSync(join(lab.settings.profile ?? "", "profile.yaml"), "utf8"));
     profile.setIn(["contact", "email"], "moved@example.com");
-    profile.setIn(["repos", 0, "source"], join(lab.settings.profile ?? "", ".."));
     writeFiles(lab.folder, { "profile/profile.yaml": profile.toString() });
     await changeSettings(lab, afterwards, { profile: join(lab.folder, "profile") });
     assert.deepEqual(await restartedByUp(), ["edge doorman"]);

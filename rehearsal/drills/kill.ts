@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { waitFor } from "../../infra/waiting.ts";
-import { ROLES } from "../lab.ts";
+import { waitFor } from "../../agent/runtime/time.ts";
+import { ROLES } from "../machines/lab.ts";
 import { Books } from "./harness/books.ts";
 import { SERVICES, secretaryIsInBackoffice } from "./harness/boxes.ts";
 import { type Drill, note } from "./harness/drill.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { writeFiles } from "../../infra/files.ts";
+import { writeFiles } from "../../infra/boxes/files.ts";
 import { type Drill, note } from "./harness/drill.ts";
 
 const LEAST_INDEX = 70;

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { stringify } from "yaml";
-import { sshKey } from "../../infra/ssh-key.ts";
-import { waitFor } from "../../infra/waiting.ts";
-import { runOn } from "../../scripts/stack/ssh.ts";
-import type { Lab } from "../lab.ts";
+import { waitFor } from "../../agent/runtime/time.ts";
+import { runOn } from "../../infra/boxes/ssh.ts";
+import { sshKey } from "../../infra/settings/keys.ts";
+import type { Lab } from "../machines/lab.ts";
 import { type Afterwards, type Drill, note } from "./harness/drill.ts";
 import { changeSettings, destroy, doorman, up } from "./harness/owner.ts";
 import { modelAnswers } from "./harness/visitor.ts";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { writeFiles } from "../../infra/files.ts";
-import { waitFor } from "../../infra/waiting.ts";
-import type { Lab } from "../lab.ts";
-import { type Outcome, run } from "../run.ts";
+import { waitFor } from "../../agent/runtime/time.ts";
+import { writeFiles } from "../../infra/boxes/files.ts";
+import { type Outcome, run } from "../../scripts/processes.ts";
+import type { Lab } from "../machines/lab.ts";
 import { type Drill, note } from "./harness/drill.ts";
 
 const MAIN = join(import.meta.dirname, "../../scripts/main.ts");

@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
 import { createServer } from "node:net";
-import { PORTS } from "../../infra/ports.ts";
-import { waitFor } from "../../infra/waiting.ts";
-import { listen } from "../../scripts/demo/listening.ts";
-import { onDisk } from "../check/disk.ts";
-import { ADDRESSES } from "../internet/addresses.ts";
-import { type Lab, onBoth } from "../lab.ts";
+import { waitFor } from "../../agent/runtime/time.ts";
+import { PORTS } from "../../infra/boxes/ports.ts";
+import { listen } from "../../scripts/processes.ts";
+import { ADDRESSES } from "../machines/internet/addresses.ts";
+import { type Lab, onBoth } from "../machines/lab.ts";
+import { onDisk } from "./check/probes.ts";
 import { tailnetAddress } from "./harness/boxes.ts";
 import { joinDevice } from "./harness/devices.ts";
 import { type Drill, note } from "./harness/drill.ts";
-import { secretLine, secretsOf } from "./harness/secrets.ts";
+import { secretLine, secretsOf } from "./harness/owner.ts";
 
 /** A script that prints those of the targets, each as HOST/PORT, that accept a connection. */
 function dialling(targets: string[]): string {

@@ -1,5 +1,5 @@
-import { waitFor } from "../../infra/waiting.ts";
-import { onBoth } from "../lab.ts";
+import { waitFor } from "../../agent/runtime/time.ts";
+import { onBoth } from "../machines/lab.ts";
 import { Books } from "./harness/books.ts";
 import { bootId, bootsAgain, secretaryIsInBackoffice } from "./harness/boxes.ts";
 import { type Drill, note } from "./harness/drill.ts";

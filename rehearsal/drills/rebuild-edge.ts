@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { deriveKeys } from "../../infra/keys.ts";
-import { PORTS } from "../../infra/ports.ts";
-import { runOn } from "../../scripts/stack/ssh.ts";
-import { query } from "../check/store.ts";
+import { PORTS } from "../../infra/boxes/ports.ts";
+import { runOn } from "../../infra/boxes/ssh.ts";
+import { deriveKeys } from "../../infra/settings/keys.ts";
+import { query } from "./check/probes.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { doorman } from "./harness/owner.ts";
 import { dial, modelAnswers } from "./harness/visitor.ts";

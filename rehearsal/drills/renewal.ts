@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { PORTS } from "../../infra/ports.ts";
-import { waitFor } from "../../infra/waiting.ts";
-import type { Lab } from "../lab.ts";
+import { waitFor } from "../../agent/runtime/time.ts";
+import { PORTS } from "../../infra/boxes/ports.ts";
+import type { Lab } from "../machines/lab.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { arrive, dial, isStillConnected } from "./harness/visitor.ts";
 

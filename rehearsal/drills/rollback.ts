@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { onBoth } from "../lab.ts";
+import { onBoth } from "../machines/lab.ts";
 import { Books } from "./harness/books.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { editProject, up, upFails } from "./harness/owner.ts";
@@ -21,7 +21,7 @@ export default {
       edit("agent/doorman/main.ts", (text) => `${text}\nconsole.error("The doorman ${saying}"); process.exit(1);`);
       // It has migrated the database by then.
       const fault = `$& store.exec("PRAGMA user_version = 999"); throw new Error("The secretary ${saying}");`;
-      edit("agent/secretary/secretary.ts", (text) => text.replace(/const store = openStore\(.*/, fault));
+      edit("agent/secretary/main.ts", (text) => text.replace(/const store = openStore\(.*/, fault));
     };
 
     breakAgents("has a bug");

@@ -1,5 +1,5 @@
-import { PORTS } from "../../infra/ports.ts";
-import { tapOf } from "../machines/firewall.ts";
+import { PORTS } from "../../infra/boxes/ports.ts";
+import { tapOf } from "../machines/machines.ts";
 import { Books } from "./harness/books.ts";
 import { secretaryIsInBackoffice } from "./harness/boxes.ts";
 import { type Drill, note } from "./harness/drill.ts";

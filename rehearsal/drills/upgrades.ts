@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { onBoth } from "../lab.ts";
-import { must } from "../run.ts";
+import { must } from "../../scripts/processes.ts";
+import { onBoth } from "../machines/lab.ts";
 import { restartedBy } from "./harness/boxes.ts";
 import { type Drill, note } from "./harness/drill.ts";
 
@@ -19,7 +19,7 @@ export default {
     const versions = async (): Promise<string[]> =>
       (await onEach("dpkg-query --show libuv1t64 tailscale")).join("").trim().split("\n");
     const before = await versions();
-    const publish = join(import.meta.dirname, "../internet/publish.sh");
+    const publish = join(import.meta.dirname, "../machines/internet/publish.sh");
     await must(publish, [join(lab.folder, "packages/debian"), "libuv1t64"]);
     await must(publish, [join(lab.folder, "packages/tailscale"), "tailscale"]);
     // A new kernel's package runs this hook. Installing one would take many minutes, and the machines boot their own.

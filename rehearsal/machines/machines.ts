@@ -1,15 +1,38 @@
 import type { ChildProcess } from "node:child_process";
 import { accessSync, constants, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { writeFiles } from "../../infra/files.ts";
-import type { Processes } from "../../scripts/demo/processes.ts";
-import { ADDRESSES } from "../internet/addresses.ts";
+import { writeFiles } from "../../infra/boxes/files.ts";
+import { must, type Processes } from "../../scripts/processes.ts";
 import type { Hardware, ServerRow } from "../providers/hetzner.ts";
 import type { Rule } from "../providers/hetzner-inputs.ts";
 import type { Stored } from "../providers/plugin.ts";
-import { must } from "../run.ts";
-import { firewallScript, tapOf } from "./firewall.ts";
+import { ADDRESSES } from "./internet/addresses.ts";
 import { GATEWAY6, type Surroundings, seedFiles } from "./seed.ts";
+
+export function tapOf(serverId: string): string {
+  return `tap${serverId}`;
+}
+
+/** Hetzner's firewalls as nftables on the way to each machine: stateful, and closed to all that no rule admits. */
+export function firewallScript(firewalls: Map<string, Rule[]>): string {
+  const rules = [...firewalls].flatMap(([id, admitted]) => [
+    ...admitted.flatMap(({ protocol, port, sourceIps }) =>
+      sourceIps.map(
+        (source) =>
+          `oifname ${tapOf(id)} ${source.includes(":") ? "ip6" : "ip"} saddr ${source} ${protocol} dport ${port} accept`,
+      ),
+    ),
+    `oifname ${tapOf(id)} drop`,
+  ]);
+  const always = [
+    "ct state established,related accept",
+    "icmpv6 type { nd-neighbor-solicit, nd-neighbor-advert } accept",
+  ];
+  const chains = ["output", "forward"].map(
+    (hook) => `chain ${hook} {\ntype filter hook ${hook} priority filter\n${[...always, ...rules].join("\n")}\n}`,
+  );
+  return `table inet hetzner\ndelete table inet hetzner\ntable inet hetzner {\n${chains.join("\n")}\n}\n`;
+}
 
 /** By the processor's flags: /dev/kvm can exist where it does not work. */
 export function accelerator(): "kvm" | "tcg" {

@@ -1,8 +1,8 @@
 import { stringify } from "yaml";
-import type { Files } from "../../infra/files.ts";
-import { ADDRESSES } from "../internet/addresses.ts";
+import type { Files } from "../../infra/boxes/files.ts";
 import type { ServerRow } from "../providers/hetzner.ts";
 import type { Stored } from "../providers/plugin.ts";
+import { ADDRESSES } from "./internet/addresses.ts";
 
 /** What the guests must be told about the rehearsal's internet. */
 export interface Surroundings {

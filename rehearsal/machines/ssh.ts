@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { digest, writeFiles } from "../../infra/files.ts";
+import { digest, writeFiles } from "../../infra/boxes/files.ts";
+import { run } from "../../scripts/processes.ts";
 import type { Connection, Shell } from "../providers/command.ts";
-import { run } from "../run.ts";
 
 /** OpenSSH's arguments for a connection, up to and including the host. They use nothing of the user's own. */
 export function sshArguments(

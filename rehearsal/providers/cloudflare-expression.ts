@@ -16,6 +16,11 @@ export function evaluate(expression: string, fields: Fields): string | boolean {
     if (token.length > 1 && token.startsWith('"')) return token.slice(1, -1);
     if (token === "(") return closed(either());
     if (token === "lower" && take("(")) return closed(String(value()).toLowerCase());
+    if (token === "starts_with" && take("(")) {
+      const text = String(value());
+      if (!take(",")) throw new Error(`could not parse ${expression}: expected ,`);
+      return closed(text.startsWith(String(value())));
+    }
     if (token === "concat" && take("(")) {
       let text = String(value());
       while (take(",")) text += value();

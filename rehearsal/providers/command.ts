@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { type Outcome, run } from "../run.ts";
+import { type Outcome, run } from "../../scripts/processes.ts";
 import { kind, type StandIn } from "./plugin.ts";
 
 const Connection = z.strictObject({

@@ -1,6 +1,6 @@
 import { createServer, type Server } from "node:http";
 import { text } from "node:stream/consumers";
-import { explain } from "../../agent/contract/log.ts";
+import { explain } from "../../agent/runtime/program.ts";
 
 /** Takes the groups of its pattern. It throws to refuse, and "(not_found)" makes that a 404. */
 export type Route = (groups: string[], query: URLSearchParams, body: unknown) => unknown;

@@ -2,6 +2,8 @@
  * Serves a stand-in to Pulumi's real engine as a provider plugin. The SDK's own helper is not used: it hands a
  * provider neither its configuration nor a resource's old inputs.
  */
+
+import { createRequire } from "node:module";
 import { isDeepStrictEqual, promisify } from "node:util";
 import grpc from "@grpc/grpc-js";
 import pluginProto from "@pulumi/pulumi/proto/plugin_pb.js";
@@ -11,8 +13,7 @@ import { isRpcSecret, unwrapRpcSecret } from "@pulumi/pulumi/runtime/rpc.js";
 import empty from "google-protobuf/google/protobuf/empty_pb.js";
 import struct, { type JavaScriptValue, type Struct } from "google-protobuf/google/protobuf/struct_pb.js";
 import { z } from "zod";
-import { explain } from "../../agent/contract/log.ts";
-import { pluginVersion } from "../pulumi-plugins.ts";
+import { explain } from "../../agent/runtime/program.ts";
 
 export type Properties = Record<string, unknown>;
 export type Stored<T> = T & { id: string };
@@ -194,4 +195,9 @@ export async function servePlugin(
   server.addService(service.ResourceProviderService, Object.fromEntries(unary));
   const port = await promisify(server.bindAsync.bind(server))("127.0.0.1:0", grpc.ServerCredentials.createInsecure());
   return { port, close: () => server.forceShutdown() };
+}
+
+/** The version of a provider that its SDK asks for. */
+export function pluginVersion(name: string): string {
+  return createRequire(import.meta.url)(`@pulumi/${name}/package.json`).version;
 }

@@ -3,7 +3,7 @@ import { createServer, type Server } from "node:http";
 import { json, text } from "node:stream/consumers";
 import { parse } from "jsonc-parser";
 import { z } from "zod";
-import { explain } from "../../agent/contract/log.ts";
+import { explain } from "../../agent/runtime/program.ts";
 import { kind, type Properties, type StandIn, type Stored } from "./plugin.ts";
 import { Table } from "./table.ts";
 import { compilePolicy, covers } from "./tailscale-policy.ts";
@@ -104,7 +104,7 @@ export class Tailscale implements StandIn {
     return this.devices.add({ nodeKey: NodeKey, hostname: Hostinfo?.Hostname ?? "", address, tags: key.tags });
   }
 
-  /** The calls of Tailscale's API that we make ourselves, and the two questions of rehearsal/tailnet. */
+  /** The calls of Tailscale's API that we make ourselves, and the two questions of rehearsal/machines/tailnet. */
   api(): Server {
     return createServer(async (request, response) => {
       const answer = (status: number, body: object): void => void response.writeHead(status).end(JSON.stringify(body));

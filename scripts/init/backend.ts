@@ -1,7 +1,7 @@
 /** Pulumi's two choices: where the state is kept, and what encrypts the secrets. */
 import { homedir } from "node:os";
 import type { Conversation } from "./conversation.ts";
-import { pathOf } from "./values.ts";
+import { pathOf } from "./files.ts";
 
 const PULUMI_CLOUD = "https://api.pulumi.com";
 

@@ -1,6 +1,6 @@
 /** All that init says and asks. Without a terminal it prints plain lines, and a question is an error. */
 import * as prompts from "@clack/prompts";
-import { explain } from "../../agent/contract/log.ts";
+import { explain } from "../../agent/runtime/program.ts";
 
 /** Turns what was typed into a value, or throws what is wrong with it. */
 export type Parser<T> = (typed: string) => T;

@@ -1,14 +1,21 @@
 /** A first profile, from what the owner has already written elsewhere. */
 import { existsSync } from "node:fs";
 import { z } from "zod";
-import { get } from "../../agent/doorman/repositories/github.ts";
+import { get } from "../../agent/indexer/github.ts";
 import type { Profile } from "../../agent/profile/profile.ts";
 import { readProfile } from "../../agent/profile/read.ts";
 import { email, link, text } from "../../agent/profile/values.ts";
-import { pathOf } from "./values.ts";
+import { pathOf } from "./files.ts";
 
-export interface Draft extends Partial<Profile> {
+/** Keys of profile.yaml. */
+export interface Draft
+  extends Partial<
+    Pick<Profile, "name" | "headline" | "summary" | "location" | "contact" | "projects"> & Profile["cv"]
+  > {
   github?: string | undefined;
+  photo?: string | undefined;
+  /** Not a key: what was left out of the source. */
+  remarks?: string[];
 }
 
 const PROJECTS_SHOWN = 6;
@@ -59,6 +66,18 @@ export async function draftFromGitHub(apiUrl: string, login: string): Promise<Dr
 export function draftFromResume(typed: string): Draft {
   const file = pathOf(typed);
   if (!/\.json$/i.test(file) || !existsSync(file)) throw new Error("There is no such .json file.");
-  const { profile, github } = readProfile(file);
-  return { ...profile, github };
+  const { profile, ...rest } = readProfile(file);
+  const { name, headline, summary, location, contact, projects, cv } = profile;
+  return {
+    name,
+    headline,
+    summary,
+    location,
+    contact,
+    projects,
+    ...cv,
+    github: rest.github,
+    photo: rest.photo,
+    remarks: rest.remarks,
+  };
 }

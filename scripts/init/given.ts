@@ -1,14 +1,12 @@
 /** The flags, read and checked before anything is changed. */
-import { explain } from "../../agent/contract/log.ts";
-import { Mistakes } from "../../agent/profile/mistakes.ts";
 import { githubUser, text } from "../../agent/profile/values.ts";
-import { SECRET_SETTINGS } from "../../infra/settings.ts";
+import { explain, Mistakes } from "../../agent/runtime/program.ts";
+import { SECRET_SETTINGS } from "../../infra/settings/settings.ts";
 import { backendUrl, secretsProvider } from "./backend.ts";
 import type { Parser } from "./conversation.ts";
 import { type Draft, draftFromResume } from "./draft.ts";
-import { rootSecretFile } from "./root-secret.ts";
-import { TOKENS, type Token } from "./tokens.ts";
-import { parser, publicKey, SCHEMAS, secretReader, setting } from "./values.ts";
+import { TOKENS, type Token } from "./questions.ts";
+import { parser, publicKey, rootSecretFile, SCHEMAS, secretReader, setting } from "./values.ts";
 
 type Texts = "backend" | "secretsProvider" | "passphrase" | "rootSecretFile" | "hostname" | "profile";
 type DraftTexts = "github" | "resume" | "name" | "headline";

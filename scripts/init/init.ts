@@ -1,20 +1,21 @@
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { Mistakes } from "../../agent/profile/mistakes.ts";
-import { shellQuoted } from "../../infra/files.ts";
-import { makePlan } from "../../infra/plan.ts";
-import { Settings } from "../../infra/settings.ts";
+import { Mistakes } from "../../agent/runtime/program.ts";
+import { shellQuoted } from "../../infra/boxes/files.ts";
+import { makePlan } from "../../infra/settings/plan.ts";
+import { isHeard, Settings, UNHEARD } from "../../infra/settings/settings.ts";
+import { checkPulumi, commandForNode } from "../checks/tools.ts";
 import { backendUrl, isCloud } from "./backend.ts";
 import { Conversation } from "./conversation.ts";
+import { pathOf } from "./files.ts";
 import { type Flags, type Given, readFlags } from "./given.ts";
+import { askHowToHear, sendTest } from "./hearing.ts";
 import { canDraft, ensureProfile, hasOwnProfile } from "./profile.ts";
 import { checkFolder, isClone, scaffold } from "./project.ts";
 import { QUESTIONS } from "./questions.ts";
 import { ensureRootSecret } from "./root-secret.ts";
-import { openStack, passphraseIsSet, type StackConfig } from "./stack.ts";
-import { readStackFile, type StackFile } from "./stack-file.ts";
-import { checkPulumi, commandForNode } from "./tools.ts";
-import { pathOf, SCHEMAS } from "./values.ts";
+import { openStack, passphraseIsSet, readStackFile, type StackConfig, type StackFile } from "./stack.ts";
+import { SCHEMAS } from "./values.ts";
 
 /** Each step does only what has not been done, so a second run changes nothing and a stopped one goes on. */
 export async function init(dir: string, flags: Flags): Promise<void> {
@@ -41,6 +42,7 @@ export async function init(dir: string, flags: Flags): Promise<void> {
   const stack = await openStack(folder, given, file, talk);
   const { config } = stack;
   refuseReplacements(given, config);
+  const before = { ...config.values };
   await ensureRootSecret(folder, given, stack, talk);
   for (const [key, value] of Object.entries({ ...given.settings, profile })) {
     if (key in config.values) continue;
@@ -58,7 +60,7 @@ export async function init(dir: string, flags: Flags): Promise<void> {
   }
 
   // The checks with which `pulumi up` starts.
-  const { settings } = await makePlan(config.values, { name: given.stack, projectFolder: folder, exposed: [] }).catch(
+  const plan = await makePlan(config.values, { name: given.stack, projectFolder: folder, exposed: [] }).catch(
     (error) => {
       if (!(error instanceof Mistakes)) throw error;
       throw new Mistakes(
@@ -67,6 +69,10 @@ export async function init(dir: string, flags: Flags): Promise<void> {
       );
     },
   );
+  const [{ settings }, { email }] = [plan, plan.profile.contact];
+  if (["smtpServer", "notifyUrl"].some((key) => key in config.values && !(key in before)))
+    await sendTest(config.values, email, talk);
+  if (!isHeard(settings)) await (interactive ? askHowToHear(config, email, talk) : talk.warn(UNHEARD));
   if (!("narrowTailnetWildcard" in config.values))
     talk.warn(
       "`pulumi up` stops if a tailnet rule lets in every device, as a new tailnet's does. See --narrow-tailnet.",

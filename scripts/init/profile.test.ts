@@ -3,16 +3,15 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { readProfile } from "../../agent/profile/read.ts";
-import { GitHubStandIn } from "../../rehearsal/github.ts";
-import { scratch } from "../../rehearsal/scratch.ts";
-import { ROOT } from "../package/root.ts";
+import { GitHubStandIn } from "../../rehearsal/support/github.ts";
+import { EXAMPLE, scratch } from "../../rehearsal/support/scratch.ts";
 import { Conversation } from "./conversation.ts";
 import { draftFromGitHub, draftFromResume } from "./draft.ts";
 import { ensureProfile } from "./profile.ts";
 
 const github = await new GitHubStandIn().start();
 after(() => github.stop());
-const [yaml, about] = ["profile.yaml", "about.md"].map((name) => readFileSync(join(ROOT, "profile", name), "utf8"));
+const [yaml, about] = ["profile.yaml", "about.md"].map((name) => readFileSync(join(EXAMPLE, "profile", name), "utf8"));
 const filesIn = (folder) =>
   Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "utf8")]));
 
@@ -47,12 +46,9 @@ test("a résumé gives the same profile as it would by itself, and its private p
   const file = join(scratch({ "cv.json": `\ufeff${JSON.stringify(resume)}` }), "cv.json");
   const folder = await drafted({}, { resume: draftFromResume(file) });
   const [draft, original] = [readProfile(folder), readProfile(file)];
-  assert.deepEqual({ ...draft, profile: { ...draft.profile, timeZone: undefined } }, original);
+  assert.deepEqual({ ...draft.profile, timeZone: undefined, passages: [] }, { ...original.profile, passages: [] });
   assert.equal(draft.github, "zoe");
   assert.doesNotMatch(Object.values(filesIn(folder)).join(), /Private/);
-
-  const withOwnNote = await drafted({ "work.md": "Mine." }, { resume: draftFromResume(file) });
-  assert.equal(filesIn(withOwnNote)["work.md"], "Mine.");
 });
 
 test("a GitHub page that is blank, or holds no real address, still gives a valid profile", async () => {

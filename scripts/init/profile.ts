@@ -1,15 +1,14 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { explain } from "../../agent/contract/log.ts";
-import { githubUser, text } from "../../agent/profile/values.ts";
-import { ROOT } from "../package/root.ts";
+import { githubUser, text, withoutBlanks } from "../../agent/profile/values.ts";
+import { explain } from "../../agent/runtime/program.ts";
+import { ROOT } from "../../infra/package/root.ts";
 import type { Conversation } from "./conversation.ts";
 import { type Draft, draftFromGitHub, draftFromResume } from "./draft.ts";
-import { isUntouchedExample, removeIfUntouched } from "./examples.ts";
+import { isUntouchedExample, removeIfUntouched, replaceFile, textIn } from "./files.ts";
 import type { Given } from "./given.ts";
-import { replaceFile } from "./replace-file.ts";
-import { parser, textIn } from "./values.ts";
+import { parser } from "./values.ts";
 
 const SCHEMA = "profile.schema.json";
 const HEADING = `# yaml-language-server: $schema=${SCHEMA}
@@ -57,21 +56,12 @@ async function draftOf(given: Given["draft"], githubApiUrl: string, talk: Conver
 }
 
 /** profile.yaml comes last: until it is there, the next run drafts again. */
-function write(
-  folder: string,
-  { name, headline, github, contact, projects, notes = [] }: Draft,
-  talk: Conversation,
-): void {
+function write(folder: string, { name, headline, ...others }: Draft): void {
   removeIfUntouched(join(folder, "about.md"));
-  for (const note of notes) {
-    const file = join(folder, `${note.title}.md`);
-    if (existsSync(file)) talk.say(`${file} exists, and stays as it is.`);
-    else replaceFile(file, `${note.text}\n`);
-  }
   if (!existsSync(join(folder, SCHEMA)))
     replaceFile(join(folder, SCHEMA), `${textIn(join(ROOT, "profile", SCHEMA))}\n`);
   const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
-  const keys = { name, headline, timeZone, github, contact, projects };
+  const keys = withoutBlanks({ name, headline, timeZone, ...others });
   replaceFile(join(folder, "profile.yaml"), HEADING + stringify(keys, { lineWidth: 0 }));
 }
 
@@ -82,8 +72,9 @@ export async function ensureProfile(
   talk: Conversation,
 ): Promise<void> {
   if (hasOwnProfile(folder)) return talk.say(`Your profile in ${folder} stays as it is.`);
-  const draft = await draftOf(given.draft, githubApiUrl, talk);
-  write(folder, draft, talk);
+  const { remarks = [], ...draft } = await draftOf(given.draft, githubApiUrl, talk);
+  write(folder, draft);
+  for (const remark of remarks) talk.warn(remark);
   talk.say(`Drafted your profile in ${folder}. All of it will be public, so read it before you deploy.`);
   if (!draft.github) talk.warn("It names no code to answer from yet. Add github or repos to profile.yaml.");
 }

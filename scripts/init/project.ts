@@ -3,24 +3,13 @@ import { execFile } from "node:child_process";
 import { appendFileSync, existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { type Document, parseDocument } from "yaml";
-import { MANIFEST, ROOT } from "../package/root.ts";
+import { MANIFEST, ROOT } from "../../infra/package/root.ts";
 import type { Conversation } from "./conversation.ts";
-import { replaceFile } from "./replace-file.ts";
-import { textIn } from "./values.ts";
+import { replaceFile, textIn, yamlIn } from "./files.ts";
 
 /** What a new repository, an `npm install` of this package or a profile written beforehand leaves in a folder. */
 const HARMLESS =
   /^(\..*|node_modules|package(-lock)?\.json|profile|README.*|LICEN[SC]E.*|.*\.(tgz|partial)|r[eé]sum[eé]\.json)$/i;
-
-/** A file that does not exist is an empty document. */
-export function yamlIn(file: string): Document {
-  const document = parseDocument(existsSync(file) ? textIn(file) : "");
-  // The parser's message quotes the line, which may hold a secret.
-  const line = document.errors[0]?.linePos?.[0].line;
-  if (line) throw new Error(`${file}:${line} is not valid YAML. Correct it, then run this again.`);
-  return document;
-}
 
 function manifestIn(folder: string): { dependencies?: Record<string, string>; name?: string } | undefined {
   const file = join(folder, "package.json");

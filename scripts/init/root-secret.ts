@@ -1,20 +1,13 @@
 /** The root secret is never shown and never replaced. The owner's copy is written before the config. */
+
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, sep } from "node:path";
+import { dirname } from "node:path";
 import type { Conversation } from "./conversation.ts";
+import { textIn } from "./files.ts";
 import type { Given } from "./given.ts";
 import type { OpenStack } from "./stack.ts";
-import { pathOf, textIn } from "./values.ts";
-
-export function rootSecretFile(typed: string, projectFolder: string): string {
-  const file = pathOf(typed);
-  if (!typed.trim() || `${file}${sep}`.startsWith(`${projectFolder}${sep}`))
-    throw new Error("Name a file outside the project, where it is neither committed nor lost with it.");
-  if (existsSync(file) && !/^.{32,}$/.test(textIn(file)))
-    throw new Error("That file exists, and is not one line with a root secret. Name a new one.");
-  return file;
-}
+import { rootSecretFile } from "./values.ts";
 
 function writeCopy(file: string, secret: string): void {
   try {

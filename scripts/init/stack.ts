@@ -1,19 +1,58 @@
-/** The stack and its config, through the Pulumi CLI. Values reach it on standard input, the passphrase by environment. */
+/** A stack's file, and the stack opened through Pulumi. Values reach it on standard input, the passphrase by environment. */
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
-import { attach, execute } from "../../infra/execute.ts";
-import { PLACEHOLDER } from "../../infra/plan.ts";
-import { SECRET_SETTINGS } from "../../infra/settings.ts";
-import { parseConfig } from "../stack/config.ts";
+import { attach, execute } from "../../infra/boxes/ssh.ts";
+import { PLACEHOLDER } from "../../infra/settings/plan.ts";
+import { SECRET_SETTINGS } from "../../infra/settings/settings.ts";
+import { parseConfig } from "../commands/stack.ts";
 import { askForBackend, askForNewPassphrase, askForProvider, isCloud } from "./backend.ts";
 import type { Conversation } from "./conversation.ts";
-import { removeIfUntouched } from "./examples.ts";
+import { removeIfUntouched, replaceFile, yamlIn } from "./files.ts";
 import type { Given } from "./given.ts";
-import { yamlIn } from "./project.ts";
-import { replaceFile } from "./replace-file.ts";
-import type { StackFile } from "./stack-file.ts";
+
+const Contents = z.object({
+  encryptionsalt: z.string().optional(),
+  secretsprovider: z.string().optional(),
+  config: z.record(z.string(), z.unknown()).nullish(),
+});
+
+/** What can be told of a stack from the project's files, without its backend or its passphrase. */
+export interface StackFile {
+  path: string;
+  /** The one that Pulumi itself would use here, unless it falls back on the last `pulumi login`. */
+  backend: string | undefined;
+  /** Once there is one it must stay: no other could read the secrets. */
+  secretsProvider: string | undefined;
+  holdsSecrets: boolean;
+  has(setting: string): boolean;
+  /** A setting's text, unless it is encrypted. */
+  plain(setting: string): string | undefined;
+}
+
+export function readStackFile(folder: string, stack: string): StackFile {
+  const path = join(folder, `Pulumi.${stack.replace(/.*\//, "")}.yaml`);
+  const { data } = Contents.safeParse(yamlIn(path).toJS() ?? {});
+  if (!data) throw new Error(`${path} is not a stack's config. Correct it, then run this again.`);
+  const config = data.config ?? {};
+  const has = (setting: string): boolean => ![PLACEHOLDER, ""].includes(String(config[`doorman:${setting}`] ?? ""));
+  const holdsSecrets = JSON.stringify(config).includes('{"secure":');
+  const recorded = yamlIn(join(folder, "Pulumi.yaml")).getIn(["backend", "url"]) as string | undefined;
+  return {
+    path,
+    backend: process.env.PULUMI_BACKEND_URL || recorded,
+    secretsProvider: data.encryptionsalt
+      ? "passphrase"
+      : (data.secretsprovider ?? (holdsSecrets ? "cloud" : undefined)),
+    holdsSecrets,
+    has,
+    plain(setting) {
+      const value = config[`doorman:${setting}`];
+      return has(setting) && typeof value === "string" ? value : undefined;
+    },
+  };
+}
 
 const Listed = z.array(z.object({ name: z.string(), resourceCount: z.number().optional() }));
 

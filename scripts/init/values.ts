@@ -1,26 +1,12 @@
 /** What the owner types or points at, as values. No message repeats its input: a secret can land in the wrong place. */
-import { readFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { sep } from "node:path";
 import type { z } from "zod";
-import { Settings } from "../../infra/settings.ts";
+import { Settings } from "../../infra/settings/settings.ts";
 import type { Parser } from "./conversation.ts";
+import { pathOf, textIn } from "./files.ts";
 
 export const SCHEMAS: Record<string, z.ZodType> = Settings.shape;
-
-/** No shell expands the tilde in an answer, or after `file:`. */
-export function pathOf(typed: string): string {
-  return resolve(typed.trim().replace(/^~(?=\/|$)/, homedir()));
-}
-
-export function textIn(file: string | number): string {
-  try {
-    return new TextDecoder().decode(readFileSync(file)).replaceAll("\r\n", "\n").trim();
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw new Error(code === "ENOENT" ? "There is no such file." : `The file cannot be read (${code}).`);
-  }
-}
 
 export function parser<T>(name: string, schema: z.ZodType<T>): Parser<T> {
   return (typed) => {
@@ -61,4 +47,13 @@ export function secretReader(): Parser<string> {
     inputIsSpent = true;
     return textIn(0);
   };
+}
+
+export function rootSecretFile(typed: string, projectFolder: string): string {
+  const file = pathOf(typed);
+  if (!typed.trim() || `${file}${sep}`.startsWith(`${projectFolder}${sep}`))
+    throw new Error("Name a file outside the project, where it is neither committed nor lost with it.");
+  if (existsSync(file) && !/^.{32,}$/.test(textIn(file)))
+    throw new Error("That file exists, and is not one line with a root secret. Name a new one.");
+  return file;
 }

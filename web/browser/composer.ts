@@ -1,11 +1,11 @@
-import { QUESTION_CHARACTERS } from "../../agent/contract/chat.ts";
+import { JOB_CHARACTERS, QUESTION_CHARACTERS } from "../../agent/protocol/chat.ts";
 import { element } from "./dom.ts";
-
-const COUNT_FROM = QUESTION_CHARACTERS * 0.8;
 
 /** The field that the visitor writes in. It never cuts a text: it says how much too long it is. */
 export class Composer {
   readonly field: HTMLTextAreaElement = element("question");
+  /** Whether what is too long for a question can go as a job advertisement. */
+  takesJobs = true;
 
   /** `send` gives false if it could not, and the text then stays. */
   constructor(send: (text: string) => boolean) {
@@ -19,7 +19,7 @@ export class Composer {
     form.onsubmit = (event) => {
       event.preventDefault();
       const { text } = this;
-      if (text && text.length <= QUESTION_CHARACTERS && send(text)) this.text = "";
+      if (text && text.length <= this.#limit && send(text)) this.text = "";
     };
   }
 
@@ -33,12 +33,17 @@ export class Composer {
     this.#measure();
   }
 
+  get #limit(): number {
+    return this.takesJobs && this.text.length > QUESTION_CHARACTERS ? JOB_CHARACTERS : QUESTION_CHARACTERS;
+  }
+
   #measure(): void {
     const { field } = this;
     const { length } = this.text;
-    const excess = length - QUESTION_CHARACTERS;
-    const count = length < COUNT_FROM ? "" : `${length} of ${QUESTION_CHARACTERS} characters`;
-    element("limit").textContent = excess > 0 ? `${count}. Please shorten it by ${excess} to send it.` : count;
+    const excess = length - this.#limit;
+    const count = length < QUESTION_CHARACTERS * 0.8 ? "" : `${length} of ${this.#limit} characters`;
+    const asJob = this.#limit === JOB_CHARACTERS ? ". It will be read as a job advertisement." : "";
+    element("limit").textContent = excess > 0 ? `${count}. Please shorten it by ${excess} to send it.` : count + asJob;
     field.ariaInvalid = `${excess > 0}`;
     field.style.height = "";
     if (field.value) field.style.height = `${field.scrollHeight}px`;

@@ -1,4 +1,4 @@
-import { MULTILINE, SOCKET_PATH } from "../../agent/contract/chat.ts";
+import { MULTILINE, SOCKET_PATH } from "../../agent/protocol/chat.ts";
 import { type Line, parse } from "./lines.ts";
 
 /** Cloudflare closes a WebSocket that has been idle for about 100 seconds. */

@@ -1,5 +1,5 @@
 /** IRC's line format, with IRCv3's tags and multi-line messages. */
-import { LINE_BYTES, MULTILINE } from "../../agent/contract/chat.ts";
+import { LINE_BYTES, MULTILINE } from "../../agent/protocol/chat.ts";
 
 export type Tags = Record<string, string | undefined>;
 
@@ -14,9 +14,9 @@ export interface Line {
 export const CONTINUES_TAG = `${MULTILINE}-concat`;
 /** Ergo takes 100 lines in one message, and long lines need some of those. */
 const MAX_LINES = 70;
-const LINE = /^(?:@(\S+) )?(?::(?:([^!\s]+)!)?\S+ )?(\S+)(.*?)(?: :(.*))?$/s;
+const LINE = /^(?:@([^ ]+) )?(?::(?:([^! ]+)!)?[^ ]+ )?([^ ]+)(.*?)(?: :(.*))?$/s;
 const UNESCAPED: Tags = { ":": ";", s: " ", r: "\r", n: "\n" };
-const ESCAPED: Tags = { ";": "\\:", " ": "\\s", "\\": "\\\\" };
+const ESCAPED: Tags = { ";": "\\:", " ": "\\s", "\\": "\\\\", "\n": "\\n" };
 
 export function parse(text: string): Line {
   const [, written = "", nick = "", command = "", middle = "", trailing] = LINE.exec(text) ?? [];
@@ -32,8 +32,11 @@ export function parse(text: string): Line {
   };
 }
 
-export function tagged(tag: string, value: string, line: string): string {
-  return `@${tag}=${value.replace(/[; \\]/g, (mark) => ESCAPED[mark] as string)} ${line}`;
+export function tagged(tags: Record<string, string>, line: string): string {
+  const written = Object.entries(tags).map(
+    ([tag, value]) => `${tag}=${value.replace(/[; \\\n]/g, (mark) => ESCAPED[mark] as string)}`,
+  );
+  return `@${written.join(";")} ${line}`;
 }
 
 /** Cut after a space where there is one, for the sake of clients that show each piece as a line. */

@@ -1,3 +1,4 @@
+import { ROW_JOINT } from "../../agent/protocol/chat.ts";
 import { button, element, make } from "./dom.ts";
 import { type Cites, type FetchLines, richText } from "./references.ts";
 
@@ -7,14 +8,13 @@ export interface Entry {
   /** Who said it, in the lobby. */
   nick?: string;
   cites?: Cites;
-  /** The doorman shows cited lines only to the visitor who asked. */
-  forAnother?: boolean;
-  /** A slot's "START/END". */
-  slot?: string;
-  /** On a visitor's line: it chose a slot. On a note: the offered slots are void. */
+  /** On a row of a job's fit. */
+  found?: string | undefined;
+  isCode?: boolean;
+  /** The listed times are void. */
   endsOffer?: boolean;
-  /** The rest of the line before. */
-  continues?: boolean;
+  /** On the rest of the line before: what stands between the two. */
+  joint?: string | undefined;
 }
 
 export interface Actions {
@@ -27,15 +27,37 @@ const MAX_BLOCKS = 400;
 /** A reader who has scrolled back further than this is left where they are. */
 const FOLLOW_WITHIN_PX = 120;
 
-export const ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+const ABOVE_ANSWER_PX = 56;
 
-function slotLabel(slot: string): [day: string, time: string] {
-  const [start = new Date(), end = start] = slot.split("/").map((time) => new Date(time));
-  const clock = (time: Date): string => time.toLocaleTimeString([], { timeStyle: "short" });
-  return [
-    start.toLocaleDateString([], { weekday: "short", day: "numeric", month: "short" }),
-    `${clock(start)} – ${clock(end)}`,
-  ];
+/** As a table for a document or a spreadsheet, and as tab-separated text for anything else. */
+async function copy(table: HTMLTableElement): Promise<void> {
+  const rows = [...table.rows].map(({ cells }) =>
+    [...cells].map((cell) =>
+      [...cell.childNodes].map((node) => (node.nodeName === "FIGURE" ? "" : node.textContent)).join(""),
+    ),
+  );
+  const plain = make("table", {}, ...rows.map((row) => make("tr", {}, ...row.map((cell) => make("td", {}, cell)))));
+  const forms = { "text/plain": rows.map((row) => row.join("\t")).join("\n"), "text/html": plain.outerHTML };
+  const blobs = Object.entries(forms).map(([type, text]) => [type, new Blob([text], { type })]);
+  await navigator.clipboard.write([new ClipboardItem(Object.fromEntries(blobs))]);
+}
+
+function addFitTable(block: HTMLElement): HTMLTableElement {
+  const headings = ["Requirement", "Evidence", "Note"].map((heading) => make("th", { scope: "col" }, heading));
+  const table = make("table", { className: "fit" }, make("thead", {}, make("tr", {}, ...headings)));
+  const copier = button(
+    "Copy the table",
+    () => {
+      // A page that embeds this one may keep the clipboard from it.
+      void copy(table).then(
+        () => copier.replaceChildren("Copied"),
+        () => getSelection()?.selectAllChildren(table),
+      );
+    },
+    "chip",
+  );
+  block.append(table, copier);
+  return table;
 }
 
 /** One conversation on the screen. A speaker's consecutive lines make one block. */
@@ -68,20 +90,15 @@ export class Room {
   }
 
   add(entry: Entry): void {
-    const { kind, text, slot = "" } = entry;
+    const { kind, text } = entry;
     if (entry.endsOffer) this.#endOffer();
     if (kind === "suggestion") {
       this.#block(entry).append(button(text, () => this.#actions.ask(text), "chip"));
     } else if (kind === "slot") {
-      const [day, time] = slotLabel(slot);
-      const number = `${/\d+/.exec(text)}`;
-      const choice = button("", () => this.#actions.choose(number, `${day}, ${time}`), "chip");
-      choice.append(make("small", {}, number), " ", make("b", {}, day), " ", time);
-      this.#block(entry).append(choice);
+      const [number = "", label = ""] = text.split(/\. (.*)/);
+      this.#block(entry).append(button(text, () => this.#actions.choose(number, label), "chip"));
     } else {
-      const parts = richText(text, entry.cites, entry.forAnother ? undefined : this.#actions.fetchLines);
-      if (entry.continues) this.#block(entry).lastElementChild?.append(...parts);
-      else if (parts.length > 0) this.#block(entry).append(make("p", { dir: "auto" }, ...parts));
+      this.#write(entry);
     }
     if (this.log.hidden && kind !== "note") this.tab.classList.add("unread");
     if (this.log.children.length > MAX_BLOCKS) this.log.firstElementChild?.remove();
@@ -89,9 +106,41 @@ export class Room {
     this.#follow();
   }
 
+  append(element: HTMLElement): void {
+    this.log.append(element);
+    this.#follow();
+  }
+
+  #write(entry: Entry): void {
+    const { text, cites, joint, found } = entry;
+    const block = this.#block(entry);
+    const rich = (words: string): (Node | string)[] => richText(words, cites, this.#actions.fetchLines);
+    const last = [...block.querySelectorAll(":scope > p, :scope > pre, tr > :last-child")].at(-1);
+    if (joint !== undefined && last) {
+      last.append(joint, ...rich(text));
+    } else if (found) {
+      const [requirement = "", finding = "", ...note] = text.split(ROW_JOINT);
+      const cells = [
+        make("td", { className: found }, finding),
+        make("td", { dir: "auto" }, ...rich(note.join(ROW_JOINT))),
+      ];
+      const rows = last?.closest("tbody") ?? addFitTable(block).createTBody();
+      rows.append(make("tr", {}, make("th", { scope: "row", dir: "auto" }, requirement), ...cells));
+    } else if (entry.isCode) {
+      if (last?.tagName === "PRE") last.append(`\n${text}`);
+      else block.append(make("pre", { tabIndex: 0 }, text));
+    } else if (rich(text).length > 0) {
+      block.append(make("p", { dir: "auto" }, ...rich(text)));
+    }
+  }
+
   #follow(): void {
     // Not scrollIntoView, which would also scroll a page that embeds this one.
-    if (this.#atEnd) this.log.scrollTop = this.log.scrollHeight;
+    const { log } = this;
+    const answer = log.querySelector<HTMLElement>(".visitor:not(:has(~ .visitor)) + div");
+    const start = (answer?.offsetTop ?? Infinity) - log.offsetTop - ABOVE_ANSWER_PX;
+    // A long answer is shown from its start, until the reader has gone past that.
+    if (this.#atEnd) log.scrollTop = log.scrollTop > start + 1 ? log.scrollHeight : Math.min(start, log.scrollHeight);
   }
 
   #endOffer(): void {
@@ -105,11 +154,7 @@ export class Room {
     const block = make("div", { className: kind });
     block.dataset.speaker = speaker;
     if (kind === "slot") this.#endOffer();
-    const headings: Partial<Record<Entry["kind"], string>> = {
-      visitor: "You",
-      doorman: "doorman",
-      slot: `Times in your zone, ${ZONE.replaceAll("_", " ")}`,
-    };
+    const headings: Partial<Record<Entry["kind"], string>> = { visitor: "You", doorman: "doorman" };
     const heading = nick ?? headings[kind];
     if (heading) block.append(make("span", { className: "heading" }, heading));
     return this.log.appendChild(block);

@@ -1,69 +1,96 @@
-import { button, element, hasKeyboard, make } from "./dom.ts";
+import { button, element, make } from "./dom.ts";
 
-const COMMANDS: Record<string, string> = {
-  irc: "Chat with the doorman",
-  about: "Who this is",
-  projects: "The work, with facts from its code",
-  contact: "How to get in touch",
-  clear: "Clear the screen",
-  help: "This list. ↑ recalls a command; Tab completes it",
-};
-const NAMES = Object.keys(COMMANDS);
+/** Beside the prompt until something is typed. A phone has room for the last two. */
+const OFFERED = ["experience", "projects", "contact", "commits", "tests", "ci", "irc", "help"];
 
-function completions(typed: string): string[] {
-  const start = typed.trim().toLowerCase();
-  return start ? NAMES.filter((name) => name.startsWith(start)) : [];
-}
-
-/** The home page's prompt. Every command is also a button. */
-export function startTerminal(openChat: (draft?: string) => void): void {
-  const [input, output, sections] = [element<HTMLInputElement>("command"), element("output"), element("sections")];
+/** A page's prompt. Each of its headings is a command, and every command is also a button. */
+export function startTerminal(openChat: ((draft?: string) => void) | undefined): void {
+  const [home, input, output] = [element("home"), element<HTMLInputElement>("command"), element("output")];
+  const sections = [...home.querySelectorAll("section")];
   const history: string[] = [];
   let recalled = 0;
 
-  const print = (section: Element): void => {
-    output.append(section);
-    section.scrollIntoView();
+  const show = (...nodes: Element[]): void => {
+    output.append(...nodes);
+    nodes[0]?.scrollIntoView();
   };
-  const reply = (typed: string, ...nodes: Node[]): void => print(make("section", {}, make("h2", {}, typed), ...nodes));
+  const copy = (node: Element): Element => {
+    const clone = node.cloneNode(true) as Element;
+    clone.removeAttribute("id");
+    return clone;
+  };
+  const reply = (typed: string, ...nodes: Node[]): Element => make("section", {}, make("h2", {}, typed), ...nodes);
   const chip = (name: string): HTMLButtonElement => button(name, () => run(name), "chip");
+  const choices = (...buttons: Node[]): Element => make("div", { className: "choices" }, ...buttons);
+  const whoami = (typed: string): Element =>
+    reply(
+      typed,
+      make("h3", {}, home.querySelector("h1")?.textContent ?? ""),
+      ...[...home.querySelectorAll(":scope > header > :is(.headline, .details)")].map(copy),
+    );
+  /** A project's page leads home for what is not about the project. */
+  const way = home.querySelector<HTMLAnchorElement>(".whoami a");
+
+  const commands = new Map<string, (typed: string) => void>([
+    ["whoami", () => (way ? way.click() : show(whoami("whoami")))],
+    ["cv", () => (way ? way.click() : show(whoami("cv"), ...sections.map(copy)))],
+    ...sections.map((section) => [`${section.firstChild?.textContent}`, () => show(copy(section))] as const),
+    ...(openChat ? [["irc", () => openChat()] as const] : []),
+    ["print", () => print()],
+    [
+      "clear",
+      () => {
+        home.classList.add("cleared");
+        output.replaceChildren();
+      },
+    ],
+    [
+      "help",
+      () => {
+        const hint = `${openChat ? "irc opens the chat. " : ""}↑ recalls a command, and Tab completes one.`;
+        show(reply("help", choices(...names.slice(0, -1).map(chip)), make("p", { className: "more" }, hint)));
+      },
+    ],
+  ]);
+  const names = [...commands.keys()];
+  const nameOf = (typed: string): string =>
+    typed
+      .trim()
+      .toLowerCase()
+      .replace(/[\s_-]+/g, " ");
+  const completions = (typed: string): string[] =>
+    names.filter((name) => typed.trim() && name.startsWith(nameOf(typed)));
 
   const run = (typed: string): void => {
     if (history.at(-1) !== typed) history.push(typed);
     recalled = history.length;
-    const name = typed.toLowerCase();
-    const section = [...sections.children].find((child) => (child as HTMLElement).dataset.command === name);
-    if (section) {
-      print(section.cloneNode(true) as Element);
-    } else if (name === "irc") {
-      openChat();
-    } else if (name === "clear") {
-      sections.hidden = true;
-      output.replaceChildren();
-    } else if (name === "help") {
-      const rows = Object.entries(COMMANDS).flatMap(([name, use]) => [make("dt", {}, name), make("dd", {}, use)]);
-      reply(typed, make("dl", { className: "pairs" }, ...rows));
-    } else {
-      const ask = button("Ask the doorman instead", () => openChat(typed), "chip");
-      reply(typed, make("p", {}, "That is not a command."), make("div", { className: "choices" }, ask, chip("help")));
-    }
+    (commands.get(nameOf(typed)) ?? refuse)(typed);
+  };
+  const refuse = (typed: string): void => {
+    const ask = openChat ? [button("Ask the doorman instead", () => openChat(typed), "chip")] : [];
+    show(reply(typed, make("p", {}, "That is not a command."), choices(...ask, chip("help"))));
   };
 
-  const chips = NAMES.map(chip);
-  const show = (text: string): void => {
+  const type = (text: string): void => {
     if (input.value !== text) input.value = text;
-    for (const chip of chips) chip.classList.toggle("matches", completions(text).includes(chip.textContent));
+    const offered = text ? completions(text).slice(0, 2) : OFFERED.filter((name) => commands.has(name));
+    const choose = (name: string): void => {
+      if (text) type("");
+      run(name);
+    };
+    element("commands").replaceChildren(...offered.map((name) => button(name, () => choose(name))));
   };
-  element("commands").append(...chips);
-  input.oninput = () => show(input.value);
+  type("");
+  for (const node of home.querySelectorAll<HTMLElement>("[data-run]")) node.onclick = () => run(`${node.dataset.run}`);
+  input.oninput = () => type(input.value);
   input.onkeydown = (event) => {
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     const [only, another] = completions(input.value);
-    if (step) {
+    if (step && history.length > 0) {
       recalled = Math.max(0, Math.min(history.length, recalled + step));
-      show(history[recalled] ?? "");
+      type(history[recalled] ?? "");
     } else if (event.key === "Tab" && !event.shiftKey && only && !another && only !== input.value) {
-      show(only);
+      type(only);
     } else {
       // With nothing to complete, Tab moves on as it always does.
       return;
@@ -73,8 +100,12 @@ export function startTerminal(openChat: (draft?: string) => void): void {
   element("prompt").onsubmit = (event) => {
     event.preventDefault();
     const typed = input.value.trim();
-    show("");
+    type("");
     if (typed) run(typed);
   };
-  if (hasKeyboard()) input.focus({ preventScroll: true });
+  // The page is long, so the space bar and the arrows must go on scrolling it. A letter goes to the prompt.
+  addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
+    if (target === document.body && /^\p{L}$/u.test(key) && !ctrlKey && !metaKey && !altKey)
+      input.focus({ preventScroll: true });
+  });
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createServer } from "node:http";
 import { test } from "node:test";
-import { listen } from "../../../scripts/demo/listening.ts";
+import { listen } from "../../../scripts/processes.ts";
 import { assertSafe, handOver } from "./a2a.ts";
 
 const ASK = { type: "availability", visitor: "v", wish: "" };
@@ -24,7 +24,15 @@ test("a task is followed to each of its ends", async (t) => {
     COMPLETED: { type: "passed_on" },
     FAILED: { type: "failed", reason: "calendar" },
     REJECTED: { type: "refused", reason: "too_many" },
-    INPUT_REQUIRED: { type: "taken", slots: [], zone: "UTC", fitsWish: true, calendarRead: true },
+    INPUT_REQUIRED: {
+      type: "taken",
+      slots: [],
+      zone: "UTC",
+      until: "2027-01-01T00:00:00Z",
+      calendarRead: true,
+      holdHours: 48,
+      mailed: true,
+    },
   };
   for (const [end, outcome] of Object.entries(ends))
     assert.deepEqual(await handOver(await agent(t, ["SUBMITTED", "WORKING", end], outcome), ASK), outcome);

@@ -1,12 +1,10 @@
 /** An A2A 1.0 client for one agent at a known address. The official one would add a third to the doorman's size. */
 import { randomUUID } from "node:crypto";
 import { BlockList, isIP } from "node:net";
-import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
-import type { GatewayAccess } from "../../contract/gateway.ts";
-import { A2A_PATH, HandOff, Outcome, TASK_STATES } from "../../contract/hand-off.ts";
-import { post } from "../../contract/post.ts";
+import type { GatewayAccess } from "../../protocol/gateway.ts";
+import { A2A_PATH, HandOff, Outcome, TASK_STATES } from "../../protocol/hand-off.ts";
 
 const DEADLINE_MS = 45_000;
 const UNDER_WAY = ["TASK_STATE_SUBMITTED", "TASK_STATE_WORKING"];
@@ -50,15 +48,15 @@ export async function handOver(
   assertSafe(url);
   const signal = AbortSignal.timeout(deadlineMs);
   const call = async (method: string, params: object): Promise<unknown> => {
-    const headers = { authorization: `Bearer ${token}`, "a2a-version": "1.0" };
-    const response = await post(
-      url + A2A_PATH,
-      headers,
-      JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }),
+    const response = await fetch(url + A2A_PATH, {
+      method: "POST",
+      headers: { authorization: `Bearer ${token}`, "content-type": "application/json", "a2a-version": "1.0" },
+      body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }),
+      redirect: "error",
       signal,
-    );
-    const { result, error } = (await json(response)) as { result?: unknown; error?: { message?: string } };
-    if (!result) throw new Error(`The secretary answered ${response.statusCode}: ${error?.message}`);
+    });
+    const { result, error } = (await response.json()) as { result?: unknown; error?: { message?: string } };
+    if (!result) throw new Error(`The secretary answered ${response.status}: ${error?.message}`);
     return result;
   };
 

@@ -1,15 +1,16 @@
 import { randomUUID } from "node:crypto";
-import { BACKOFFICE } from "../../contract/chat.ts";
-import { log } from "../../contract/log.ts";
+import { BACKOFFICE } from "../../protocol/chat.ts";
 import {
+  charactersOf,
   entryLine,
   type Happening,
+  isTalk,
   MAX_DETAIL_CHARACTERS,
-  MAX_ENTRY_CHARACTERS,
   type Party,
-} from "../../contract/records.ts";
-import type { Link } from "../../irc/link.ts";
-import { clip, wrap } from "../../irc/text.ts";
+} from "../../protocol/records.ts";
+import type { Link } from "../../runtime/irc.ts";
+import { log } from "../../runtime/program.ts";
+import { clip, wrap } from "../../runtime/text.ts";
 import type { Spool } from "./spool.ts";
 
 const NOBODY: Party = { visitor: "", nick: "", conversation: "" };
@@ -33,13 +34,13 @@ export class Journal {
       at: new Date().toISOString(),
       ...party,
       kind,
-      text: clip(text, MAX_ENTRY_CHARACTERS),
+      text: clip(text, charactersOf(kind)),
       tool: tool && clip(tool, MAX_DETAIL_CHARACTERS),
       outcome: outcome && clip(outcome, MAX_DETAIL_CHARACTERS),
       ms,
     };
     this.#spool.add(entry);
-    if (kind !== "heard" && kind !== "said") this.#link.say(BACKOFFICE, wrap(entryLine(entry))[0] ?? "");
+    if (!isTalk(kind)) this.#link.say(BACKOFFICE, wrap(entryLine(entry))[0] ?? "");
   }
 
   /** Tells the owner of a fault, but not again each time that it shows. */

@@ -3,14 +3,56 @@ import { AgentCard } from "@a2a-js/sdk";
 import { LegacyJsonRpcTransportHandler } from "@a2a-js/sdk/compat/v0_3/server";
 import { UnsupportedOperationError } from "@a2a-js/sdk/errors";
 import { DefaultRequestHandler, JsonRpcTransportHandler, ServerCallContext, validateVersion } from "@a2a-js/sdk/server";
-import type { HandOff, Outcome } from "../../contract/hand-off.ts";
+import type { HandOff, Outcome } from "../../protocol/hand-off.ts";
 import { type Route, readText, sendJson } from "../http.ts";
-import type { Store } from "../store.ts";
-import { card, legacyCard } from "./card.ts";
-import { executor } from "./executor.ts";
-import { Tasks } from "./tasks.ts";
+import type { Store } from "../store/store.ts";
+import { executor, Tasks } from "./tasks.ts";
 
-const MAX_BODY_BYTES = 16_384;
+const SKILLS = [
+  ["availability", "Gives the free times for a call, or the reason why no request would be taken."],
+  ["booking", "Holds one of those times until the owner answers, or changes that request."],
+  ["contact", "Passes a visitor's message to the owner, or changes it."],
+  ["move", "Asks to move an approved call, by the token in its confirmation."],
+  ["cancel", "Ends a request, and its call if that was approved."],
+];
+
+const COMMON = {
+  name: "Secretary",
+  description: "The owner's private agent. A message is one data part, whose type is the id of a skill.",
+  version: "1.0.0",
+  capabilities: { streaming: false, pushNotifications: false },
+  defaultInputModes: ["application/json"],
+  defaultOutputModes: ["application/json"],
+  skills: SKILLS.map(([id, description]) => ({ id, name: id, description, tags: [id] })),
+};
+
+function interfaces(url: string): object[] {
+  return ["1.0", "0.3"].map((protocolVersion) => ({ url, protocolBinding: "JSONRPC", protocolVersion }));
+}
+
+export function card(url: string): AgentCard {
+  return AgentCard.fromJSON({
+    ...COMMON,
+    supportedInterfaces: interfaces(url),
+    securitySchemes: { edge: { httpAuthSecurityScheme: { scheme: "bearer" } } },
+    securityRequirements: [{ schemes: { edge: { list: [] } } }],
+  });
+}
+
+/** The SDK makes this form only for Express. */
+export function legacyCard(url: string): object {
+  return {
+    ...COMMON,
+    url,
+    protocolVersion: "0.3.0",
+    preferredTransport: "JSONRPC",
+    securitySchemes: { edge: { type: "http", scheme: "bearer" } },
+    security: [{ edge: [] }],
+  };
+}
+
+/** JSON takes up to six bytes for each character of the longest message. */
+const MAX_BODY_BYTES = 32_768;
 const LEGACY = "0.3";
 
 /** No header means 0.3, and a patch number does not count. */

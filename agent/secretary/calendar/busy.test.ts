@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Clock, mergeWithin } from "../../runtime/clock.ts";
 import { busyTime } from "./busy.ts";
-import { Clock } from "./clock.ts";
-import { mergeWithin } from "./span.ts";
-import { WINDOWS_ZONES } from "./windows-zones.ts";
+import { WINDOWS_ZONES } from "./zones.ts";
 
 // Far from every zone below, so that any use of the host's zone shows.
 process.env.TZ = "Pacific/Chatham";
@@ -25,7 +24,10 @@ const zone = (name, winter, summer) => [
 /** Each span as its start in UTC and its hours. */
 async function busy(text, from = "2027-03-01", to = "2027-04-01") {
   const range = { start: Date.parse(from), end: Date.parse(to) };
-  return mergeWithin(range, await busyTime([text], range, "Europe/Berlin"))
+  return mergeWithin(
+    range,
+    await busyTime([text], range, "Europe/Berlin", { addresses: ["Ada@example.com", "a@work.example"] }),
+  )
     .map(({ start, end }) => `${new Date(start).toISOString().slice(5, 16)} ${(end - start) / 3600_000}h`)
     .join(", ");
 }
@@ -154,6 +156,91 @@ const cases = {
     "03-27T06:00 1h, 03-28T05:00 1h",
   ],
   "an unknown zone long ago": [[hour(";TZID=Nowhere:20100301T090000")], ""],
+  "an unknown zone, as any from UTC+14 to UTC-12": [
+    [hour(";TZID=Customized Time Zone:20270310T100000"), event("DTSTART:20270320T090000Z", "DURATION:PT1H")],
+    "03-09T20:00 27h, 03-20T09:00 1h",
+  ],
+  "an abbreviation of several zones": [[hour(";TZID=BST:20270310T100000")], "03-09T20:00 27h"],
+  "an unknown X-WR-TIMEZONE": [["X-WR-TIMEZONE:Nowhere", hour(":20270310T100000")], "03-09T20:00 27h"],
+  "an unknown zone at the end only": [
+    [event("DTSTART:20270310T090000Z", "DTEND;TZID=Nowhere:20270310T110000")],
+    "03-10T09:00 14h",
+  ],
+  "a series in an unknown zone, less only what is surely excluded": [
+    [
+      hour(
+        ";TZID=Nowhere:20270303T100000",
+        "RRULE:FREQ=WEEKLY;UNTIL=20270316T200000Z",
+        "EXDATE;TZID=Nowhere:20270303T100000",
+        "EXDATE:20270309T200000Z",
+      ),
+    ],
+    "03-09T20:00 27h, 03-16T20:00 27h",
+  ],
+  "a damaged definition of a known zone": [
+    [zone("W. Europe Standard Time", "one", "two"), hour(";TZID=W. Europe Standard Time:20270310T100000")],
+    "03-10T09:00 1h",
+  ],
+  ...Object.fromEntries(
+    Object.entries({
+      "an EXDATE": [`EXDATE;${NY}:20270308T090000`, "RRULE:FREQ=WEEKLY;COUNT=2"],
+      "an EXDATE in UTC": ["EXDATE:20270308T140000Z", "RRULE:FREQ=WEEKLY;COUNT=2"],
+      "an EXDATE of its day": ["EXDATE;VALUE=DATE:20270308", "RRULE:FREQ=WEEKLY;COUNT=2"],
+      "the end of its series": ["RRULE:FREQ=WEEKLY;UNTIL=20270308T045959Z"],
+    }).flatMap(([how, lines]) => {
+      const series = (sequence) => [
+        hour(`;${NY}:20270301T090000`, "SEQUENCE:3", ...lines),
+        moved(`;${NY}:20270308T090000`, "20270309T090000", `SEQUENCE:${sequence}`),
+      ];
+      return [
+        [`an instance moved, then deleted by ${how}`, [series(2), "03-01T14:00 1h"]],
+        [`a moved instance that is no older than ${how}`, [series(3), "03-01T14:00 1h, 03-09T14:00 1h"]],
+      ];
+    }),
+  ),
+  "a moved instance of a series that changed otherwise": [
+    [mondays("SEQUENCE:3"), moved(":20270322T130000Z", "20270323T090000")],
+    "03-01T14:00 1h, 03-08T14:00 1h, 03-15T13:00 1h, 03-23T13:00 1h",
+  ],
+  "a moved instance of a series that was then cancelled": [
+    [mondays("SEQUENCE:1", "STATUS:CANCELLED"), moved(":20270308T140000Z", "20270309T090000")],
+    "",
+  ],
+  "an instance moved, then cancelled under another spelling": [
+    [
+      hour(`;${NY}:20270301T090000`, "RRULE:FREQ=WEEKLY;COUNT=2"),
+      moved(":20270308T140000Z", "20270309T090000"),
+      moved(`;${NY}:20270308T090000`, "20270309T090000", "SEQUENCE:1", "STATUS:CANCELLED"),
+    ],
+    "03-01T14:00 1h",
+  ],
+  "invitations that the owner declined": [
+    [
+      "ATTENDEE;PARTSTAT=DECLINED:mailto:ada@example.com",
+      'attendee;CN="Lovelace; Ada";partstat=declined:MAILTO:ADA@exam\r\n ple.com',
+      "ATTENDEE;EMAIL=a@work.example;PARTSTAT=DECLINED:/123/principal/",
+    ].map((line) => event("DTSTART;VALUE=DATE:20270310", "ATTENDEE;PARTSTAT=ACCEPTED:mailto:bo@example.com", line)),
+    "",
+  ],
+  ...Object.fromEntries(
+    [
+      ["ATTENDEE;PARTSTAT=DECLINED;CN=ada@example.com:mailto:nada@example.com"],
+      ['ATTENDEE;CN="x;PARTSTAT=DECLINED";PARTSTAT=NEEDS-ACTION:mailto:ada@example.com'],
+      ["ATTENDEE;PARTSTAT=DECLINED:mailto:ada@example.com", "ATTENDEE;PARTSTAT=ACCEPTED:mailto:a@work.example"],
+      ['ATTENDEE;PARTSTAT=DECLINED;CN="ada@example.com'],
+    ].map((lines) => [`not declined: ${lines}`, [[hour(":20270310T090000Z", ...lines)], "03-10T09:00 1h"]]),
+  ),
+  "one instance declined": [
+    [mondays(), moved(":20270308T140000Z", "20270308T090000", "ATTENDEE;PARTSTAT=DECLINED:mailto:ada@example.com")],
+    "03-01T14:00 1h, 03-15T13:00 1h, 03-22T13:00 1h",
+  ],
+  "one instance accepted": [
+    [
+      mondays("ATTENDEE;PARTSTAT=DECLINED:mailto:ada@example.com"),
+      moved(":20270308T140000Z", "20270308T090000", "ATTENDEE;PARTSTAT=ACCEPTED:mailto:ada@example.com"),
+    ],
+    "03-08T14:00 1h",
+  ],
 };
 for (const [name, [parts, expected]] of Object.entries(cases))
   test(name, async () => assert.equal(await busy(calendar(...parts)), expected));
@@ -174,6 +261,43 @@ test("a zone is known by its other names", async () => {
   ])
     assert.equal(await busy(calendar(hour(`;TZID=${name}:20270330T090000`))), "03-30T07:00 1h", name);
   for (const name of WINDOWS_ZONES.values()) assert.doesNotThrow(() => Clock.of(name), name);
+});
+
+test("a zone is read from its offset or its cities, and is as wide as they leave it", async () => {
+  const spans = {
+    "(GMT +02:00)": "07:00 1h",
+    "(UTC-03:30)": "12:30 1h",
+    "UTC−5": "14:00 1h",
+    "GMT+05.30": "03:30 1h",
+    "+0100": "08:00 1h",
+    "(UTC)": "09:00 1h",
+    "Amsterdam, Berlin, Bern, Rome, Stockholm, Vienna": "07:00 1h",
+    "(GMT+01.00) Sarajevo/Warsaw/Zagreb": "07:00 1h",
+    "(UTC+01:00) Bruxelles, Copenhague, Madrid, Paris": "07:00 1h",
+    "(GMT) Greenwich Mean Time : Dublin, Edinburgh, Lisbon, London": "08:00 1h",
+    "(UTC-07:00) Chihuahua, La Paz, Mazatlan": "16:00 1h",
+    "Chennai, Kolkata, Mumbai": "03:30 1h",
+    "São Paulo": "12:00 1h",
+    "Pacific Daylight Time": "16:00 1h",
+    "(UTC+08:00) 北京，重庆": "01:00 1h",
+    "(UTC+01:00) Mitteleuropäische Zeit": "07:00 2h",
+    "GMT +0100 (Standard) / GMT +0200 (Daylight)": "07:00 2h",
+    "London, Paris": "07:00 2h",
+  };
+  for (const [name, span] of Object.entries(spans))
+    assert.equal(await busy(calendar(hour(`;TZID="${name}":20270330T090000`))), `03-30T${span}`, name);
+});
+
+test("a Windows name means the zone that keeps its time today", async () => {
+  const starts = {
+    "Central Asia Standard Time": "03:00",
+    "Mountain Standard Time (Mexico)": "16:00",
+    "Russia Time Zone 3": "05:00",
+    '"(UTC-05:00) Eastern Time (US & Canada)"': "13:00",
+    '"(UTC) Coordinated Universal Time"': "09:00",
+  };
+  for (const [name, start] of Object.entries(starts))
+    assert.equal(await busy(calendar(hour(`;TZID=${name}:20270330T090000`))), `03-30T${start} 1h`, name);
 });
 
 test("each calendar in a file has its own zones", async () => {
@@ -201,7 +325,6 @@ test("a file cut short anywhere is refused", async () => {
 
 const refusals = {
   "a login page": ["<!doctype html><title>Private title</title>", /web page/],
-  "an unknown zone": [calendar(hour(";TZID=BST:20270301T090000")), /DTSTART at line 4 names a time zone/],
   "30 February": [calendar(hour(":20270230T090000Z")), /DTSTART at line 4 has no valid date/],
   "no start": [calendar(event("UID:a")), /VEVENT at line 2 has no DTSTART/],
   "another calendar system": [calendar(hour(":20200301T090000Z", "RRULE:RSCALE=HEBREW;FREQ=YEARLY")), /unsupported/],

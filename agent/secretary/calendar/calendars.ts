@@ -1,7 +1,7 @@
-import { DAY, MINUTE, midnight, SECOND } from "./clock.ts";
-import { download } from "./download.ts";
-import { CalendarError, MAX_SECONDS } from "./limits.ts";
-import { mergeWithin, type Span } from "./span.ts";
+import { mergeWithin, midnight, type Span } from "../../runtime/clock.ts";
+import { DAY, MINUTE, SECOND } from "../../runtime/time.ts";
+import type { BusySpan } from "./busy.ts";
+import { CalendarError, download, MAX_SECONDS } from "./limits.ts";
 
 /** An ICS address, a file: URL, or, with a user name, a CalDAV calendar or account. */
 export interface CalendarSource {
@@ -10,10 +10,6 @@ export interface CalendarSource {
   password?: string;
   /** Whether bookings go here. Unless one source says so, they go to the first CalDAV one that does not decline. */
   write?: boolean;
-}
-
-export interface BusySpan extends Span {
-  uid: string | undefined;
 }
 
 interface Reading {
@@ -38,7 +34,8 @@ async function read(source: CalendarSource, range: Span): Promise<string[]> {
   if (login) {
     const { findCalendars, readEvents } = await import("./caldav.ts");
     const calendars = await findCalendars(url, init);
-    if (calendars) return (await Promise.all(calendars.map((calendar) => readEvents(calendar, range, init)))).flat();
+    const blocking = calendars?.filter(({ blocks }) => blocks);
+    if (blocking) return (await Promise.all(blocking.map(({ url }) => readEvents(url, range, init)))).flat();
   }
   return [await download(url, init)];
 }
@@ -54,12 +51,18 @@ function reason(error: unknown): string {
 }
 
 export class Calendars {
+  /** What the owner should know of the last reading. */
+  remarks: string[] = [];
   readonly #sources: CalendarSource[];
   readonly #ownerZone: string;
+  readonly #addresses: string[];
   readonly #target: CalendarSource | undefined;
   #last: Reading | undefined;
 
-  constructor(sources: CalendarSource[], ownerZone: string) {
+  /** An invitation is free if it was declined under one of the owner's `addresses`, or under a CalDAV user name. */
+  constructor(sources: CalendarSource[], ownerZone: string, addresses: (string | undefined)[] = []) {
+    const logins = sources.map(({ username }) => username);
+    this.#addresses = [...addresses, ...logins].flatMap((address) => (address?.includes("@") ? [address] : []));
     this.#sources = sources;
     this.#ownerZone = ownerZone;
     this.#target =
@@ -81,15 +84,24 @@ export class Calendars {
     return this.#target !== undefined;
   }
 
-  /** Writing the same UID again leaves one event. */
-  async write(uid: string, ics: string): Promise<void> {
+  /** Writing the same UID again replaces the event, so a new time moves it. Throws unless `canWrite`. */
+  write(uid: string, ics: string): Promise<void> {
+    return this.#change(uid, ics);
+  }
+
+  /** An event that is already gone, or was never written, is no error. Throws unless `canWrite`. */
+  remove(uid: string): Promise<void> {
+    return this.#change(uid, undefined);
+  }
+
+  async #change(uid: string, ics: string | undefined): Promise<void> {
     if (!this.#target) throw new CalendarError("No calendar takes bookings.");
     try {
-      const { findCalendars, writeEvent } = await import("./caldav.ts");
+      const { findCalendars, removeEvent, writeEvent } = await import("./caldav.ts");
       const { url, init } = connect(this.#target);
       const calendars = await findCalendars(url, init);
       if (!calendars) throw new CalendarError("it is not a CalDAV calendar");
-      await writeEvent(calendars, uid, ics, init);
+      await (ics === undefined ? removeEvent(calendars, uid, init) : writeEvent(calendars, uid, ics, init));
     } catch (error) {
       throw this.#failure(this.#target, "written", error);
     } finally {
@@ -118,10 +130,16 @@ export class Calendars {
   /** One source at a time, so that only one large calendar is in memory. */
   async #readAll(range: Span): Promise<BusySpan[]> {
     const spans: BusySpan[][] = [];
+    this.remarks = [];
     for (const source of this.#sources) {
+      const onUnknownZone = (line: number): unknown =>
+        this.remarks.push(
+          `${this.#name(source)} names an unknown time zone, first at line ${line}. Such an event blocks every time that it could mean.`,
+        );
+      const options = { addresses: this.#addresses, onUnknownZone };
       const { busyTime } = await import("./busy.ts");
       try {
-        spans.push(await busyTime(await read(source, range), range, this.#ownerZone));
+        spans.push(await busyTime(await read(source, range), range, this.#ownerZone, options));
       } catch (error) {
         throw this.#failure(source, "read", error);
       }
@@ -129,8 +147,11 @@ export class Calendars {
     return spans.flat();
   }
 
+  #name(source: CalendarSource): string {
+    return this.#sources.length > 1 ? `Calendar ${this.#sources.indexOf(source) + 1}` : "The calendar";
+  }
+
   #failure(source: CalendarSource, action: string, error: unknown): CalendarError {
-    const name = this.#sources.length > 1 ? `Calendar ${this.#sources.indexOf(source) + 1}` : "The calendar";
-    return new CalendarError(`${name} cannot be ${action}: ${reason(error)}.`);
+    return new CalendarError(`${this.#name(source)} cannot be ${action}: ${reason(error)}.`);
   }
 }

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as fc from "fast-check";
 import ICAL from "ical.js";
-import { invitation } from "./invitation.ts";
+import { compose } from "../mail/email.ts";
+import { invitation, ownersCopy } from "./invitation.ts";
 
 const CALL = {
   uid: "call-1",
@@ -25,6 +26,40 @@ test("an invitation asks for a reply, and the stored form asks the server to sen
     assert.equal(eventIn(stored).getFirstProperty(role).getParameter("schedule-agent"), "CLIENT");
   assert.doesNotMatch(await invitation({ ...CALL, organizer: undefined }, undefined), /ATTENDEE|ORGANIZER/);
   await assert.rejects(invitation({ ...CALL, organizer: undefined }, "REQUEST"), /organizer/);
+});
+
+test("an invitation names the account that sends it for the organizer, and the place", async () => {
+  const location = "https://meet.example.com/a?b=1,2;3";
+  const event = eventIn(await invitation({ ...CALL, sentBy: "doorman@example.com", location }, "REQUEST"));
+  assert.equal(event.getFirstProperty("organizer").getParameter("sent-by"), "mailto:doorman@example.com");
+  assert.equal(event.getFirstPropertyValue("location"), location);
+  assert.doesNotMatch(await invitation({ ...CALL, sentBy: "Owner@example.com" }, "REQUEST"), /SENT-BY|LOCATION/);
+});
+
+test("every copy of a call has its UID, keeps its organizer when cancelled, and is mailed with its method", async () => {
+  const cases = [
+    [invitation, "doorman@example.com", "REQUEST", "owner", ["ada"]],
+    [ownersCopy, "doorman@example.com", "REQUEST", "doorman", ["owner"]],
+    [ownersCopy, "owner@example.com", "PUBLISH", "owner", []],
+  ];
+  for (const [make, sentBy, first, organizer, attendees] of cases)
+    for (const [sequence, method] of ["REQUEST", "REQUEST", "CANCEL"].entries()) {
+      const ics = await make({ ...CALL, sentBy, sequence }, method);
+      const values = (name) =>
+        eventIn(ics)
+          .getAllProperties(name)
+          .map((property) => property.getFirstValue());
+      const addresses = (names) => names.map((name) => `mailto:${name}@example.com`);
+      assert.deepEqual(["uid", "sequence", "status", "organizer", "attendee"].map(values), [
+        [CALL.uid],
+        [sequence],
+        [method === "CANCEL" ? "CANCELLED" : "CONFIRMED"],
+        addresses([organizer]),
+        addresses(attendees),
+      ]);
+      const mail = compose({ key: "", to: "owner", subject: "", text: "", invitation: ics }, { folder: "", owner: "" });
+      assert.equal(mail.icalEvent.method, method === "CANCEL" ? method : first);
+    }
 });
 
 test("a visitor's text stays text", async () => {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { busyTime } from "./busy.ts";
 import { parseCalendars } from "./components.ts";
 import { Effort, MAX_STEPS } from "./limits.ts";
 import { recurrences } from "./recurrence.ts";
@@ -79,4 +80,13 @@ test("too many events are refused before one is parsed, and the last that fits i
   const effort = withRoom();
   await assert.rejects(parseCalendars(calendar(101), effort), TOO_MUCH);
   assert.equal(effort.turns, 1);
+});
+
+test("60,000 yearly events are refused by their count, and 30,000 are read", async () => {
+  const yearly = (count) =>
+    calendar(count).replaceAll("SUMMARY:A\r\n b", "DURATION:PT1H\r\nRRULE:FREQ=YEARLY\r\nSTATUS:CONFIRMED");
+  const effort = new Counted();
+  await assert.rejects(parseCalendars(yearly(60_000), effort), TOO_MUCH);
+  assert.equal(effort.turns, 0);
+  assert.deepEqual(await busyTime([yearly(30_000)], MARCH, "UTC"), []);
 });

@@ -1,6 +1,8 @@
+/** What one calendar may cost, and the download and the count of work that hold it to that. */
+import { createReadStream } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 
-export const MAX_MEGABYTES = 20;
+const MAX_MEGABYTES = 20;
 export const MAX_SECONDS = 20;
 export const MAX_STEPS = 2_000_000;
 export const STEPS_BETWEEN_RESTS = 5000;
@@ -42,4 +44,41 @@ export class Effort {
     this.#restedAt = this.#steps;
     await setImmediate();
   }
+}
+
+async function boundedText(chunks: AsyncIterable<Uint8Array> | Uint8Array[]): Promise<string> {
+  const kept: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    bytes += chunk.length;
+    if (bytes > MAX_MEGABYTES * 1e6) throw new CalendarError(`it is larger than the limit of ${MAX_MEGABYTES} MB`);
+    kept.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(kept));
+}
+
+export function bodyOf(response: Response): Promise<string> {
+  return boundedText(response.body ?? []);
+}
+
+export function refusal(status: number): CalendarError {
+  const advice = [401, 403, 404].includes(status) ? "; check the address, and the user name and password if any" : "";
+  return new CalendarError(`the server answered ${status}${advice}`);
+}
+
+/** fetch drops the login when it follows a redirect to another origin, so this refusal says nothing of the password. */
+export function lostLogin(asked: URL, response: Response): boolean {
+  return response.status === 401 && response.redirected && new URL(response.url).origin !== asked.origin;
+}
+
+export async function download(url: URL, init: RequestInit): Promise<string> {
+  if (url.protocol === "file:") return boundedText(createReadStream(url));
+  const response = await fetch(url, init);
+  if (response.ok) return bodyOf(response);
+  await response.body?.cancel();
+  if (init.headers && lostLogin(url, response))
+    throw new CalendarError(
+      "it redirects to another server, which is not sent the password; give that server's address",
+    );
+  throw refusal(response.status);
 }

@@ -1,13 +1,19 @@
 /**
  * RFC 5545's recurrence rules, in wall time. ical.js's iterator can neither skip ahead nor be interrupted while it
- * looks for a date that never comes. The loops here may turn two million times with no optimising compiler, so all
- * that a rule's periods have in common is worked out once.
+ * looks for a date that never comes. rrule-temporal finds the right dates, but it neither pauses nor tells what work it
+ * did, so one budget cannot bound a whole calendar and a dense rule stalls every visitor for seconds.
+ *
+ * The loops here may turn two million times with no optimising compiler, so all that a rule's periods have in common
+ * is worked out once.
  */
-import { DAY, HOUR, MINUTE, midnight, SECOND } from "./clock.ts";
+
+import { midnight, type Span } from "../../runtime/clock.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "../../runtime/time.ts";
 import type { Property } from "./components.ts";
 import { type Effort, STEPS_BETWEEN_RESTS } from "./limits.ts";
 import { dayFilter, FIXED, type Rule, ruleOf, startOfWeek, WEEK } from "./rule.ts";
-import type { Span } from "./span.ts";
+
+const ALWAYS = { start: -Infinity, end: Infinity };
 
 /** BYHOUR, BYMINUTE or BYSECOND. */
 interface TimePart {
@@ -43,14 +49,15 @@ function periodsOf(rule: Rule, first: number): { startOf(index: number): number;
   };
 }
 
-/** The days that the rule allows in a week, a month or a year. */
-function daysIn(period: Span, rule: Rule, allows: (day: number) => boolean, effort: Effort): number[] {
+/** The days that the rule allows in a week, a month or a year, of those that are `wanted`. */
+function daysIn(period: Span, wanted: Span, rule: Rule, allows: (day: number) => boolean, effort: Effort): number[] {
   const year = new Date(period.start).getUTCFullYear();
   const months = rule.frequency === "YEARLY" ? rule.BYMONTH : undefined;
   const spans = months?.map((month) => ({ start: Date.UTC(year, month - 1), end: Date.UTC(year, month) })) ?? [period];
   const days: number[] = [];
-  for (const { start, end } of spans) {
-    effort.spend((end - start) / DAY);
+  for (const span of spans) {
+    const [start, end] = [Math.max(span.start, wanted.start), Math.min(span.end, wanted.end)];
+    effort.spend(Math.max(1, (end - start) / DAY));
     for (let day = start; day < end; day += DAY) if (allows(day)) days.push(day);
   }
   return days;
@@ -121,6 +128,8 @@ export async function recurrences(
   const filters = timeParts(rule).filter(({ unit }) => unit >= length);
   let times: ReturnType<typeof offsetsOf> | undefined;
   const skipped = rule.COUNT ? 0 : Math.max(0, Math.floor((indexOf(window.start) - indexOf(first)) / interval));
+  // Days outside the window matter only to a rule that counts them.
+  const wanted = rule.COUNT || positions ? ALWAYS : { start: midnight(window.start), end: midnight(end) + DAY };
   let index = indexOf(first) + skipped * interval;
   if (!rule.COUNT) effort.foresee((indexOf(end) - index) / interval);
 
@@ -128,7 +137,7 @@ export async function recurrences(
     if (effort.tired) await effort.rest();
     const start = startOf(index);
     let starts: number[];
-    if (length > DAY) starts = daysIn({ start, end: startOf(index + 1) }, rule, allowsDay, effort);
+    if (length > DAY) starts = daysIn({ start, end: startOf(index + 1) }, wanted, rule, allowsDay, effort);
     else if (allowsDay(midnight(start))) {
       effort.spend(1);
       starts = allowsTime(start, filters, effort) ? [start] : [];

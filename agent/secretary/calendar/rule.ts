@@ -1,8 +1,8 @@
 /** An RRULE or an EXRULE, and the days that it allows. */
-import { DAY, HOUR, MINUTE, midnight, SECOND } from "./clock.ts";
-import { invalid, type Property } from "./components.ts";
-import type { Span } from "./span.ts";
-import { parseTime, type Time } from "./values.ts";
+
+import { midnight, type Span } from "../../runtime/clock.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "../../runtime/time.ts";
+import { invalid, type Property, parseTime, type Time } from "./components.ts";
 
 export const WEEK = 7 * DAY;
 const WEEKDAYS = ["SU", "MO", "TU", "WE", "TH", "FR", "SA"];

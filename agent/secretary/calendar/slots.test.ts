@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as fc from "fast-check";
-import { DAY, HOUR, MINUTE } from "./clock.ts";
-import { describeSlot, freeSlots, horizon } from "./slots.ts";
-import { mergeWithin } from "./span.ts";
+import { describeSlot, mergeWithin } from "../../runtime/clock.ts";
+import { DAY, HOUR, MINUTE } from "../../runtime/time.ts";
+import { freeSlots, horizon } from "./slots.ts";
 
 const daily = (from, to) => [0, 1, 2, 3, 4, 5, 6].map((day) => ({ day, from, to }));
 const RULES = {

@@ -1,5 +1,5 @@
-import { Clock, DAY, HOUR, MINUTE, midnight } from "./clock.ts";
-import { overlaps, type Span } from "./span.ts";
+import { Clock, midnight, overlaps, type Span } from "../../runtime/clock.ts";
+import { DAY, HOUR, MINUTE } from "../../runtime/time.ts";
 
 /** Sorted, and never overlapping. `day` 0 is Sunday; `from` and `to` are minutes after midnight. */
 export type OfficeHours = { day: number; from: number; to: number }[];
@@ -12,6 +12,11 @@ export interface CallRules {
   bufferMinutes: number;
   callsPerDay: number;
   daysAhead: number;
+}
+
+/** The end of the owner's last bookable day. */
+export function lastBookable(rules: CallRules, now: number): number {
+  return bookable(rules, Clock.of(rules.zone), now).end;
 }
 
 /** From the end of the notice to the end of the owner's last bookable day. */
@@ -54,14 +59,4 @@ export function freeSlots(rules: CallRules, busy: Span[], calls: Span[], now: nu
       if (slot.start >= open.start && !taken.some((span) => overlaps(span, slot))) free.push(slot);
   }
   return free;
-}
-
-/** Such as "Mon 4 Jan 2027, 09:00 to 09:30 Europe/Berlin (UTC+01:00)". The offset tells a repeated hour apart. */
-export function describeSlot({ start, end }: Span, zone: string): string {
-  const clock = Clock.of(zone);
-  const time = (wall: number): string => new Date(wall).toISOString().slice(11, 16);
-  const [weekday, day, month, year] = new Date(clock.wall(start)).toUTCString().split(/,? /);
-  const offset = clock.wall(start) - start;
-  const times = `${time(clock.wall(start))} to ${time(clock.wall(end))}`;
-  return `${weekday} ${Number(day)} ${month} ${year}, ${times} ${zone} (UTC${offset < 0 ? "-" : "+"}${time(Math.abs(offset))})`;
 }

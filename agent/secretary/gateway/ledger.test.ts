@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import * as fc from "fast-check";
-import { scratch } from "../../../rehearsal/scratch.ts";
-import { openStore } from "../store.ts";
+import { scratch } from "../../../rehearsal/support/scratch.ts";
+import { openStore } from "../store/store.ts";
 import { Ledger } from "./ledger.ts";
-import { costOf, LIST_PRICES } from "./prices.ts";
+import { costOf, LIST_PRICES, pricesWith } from "./prices.ts";
 
 const newFile = () => join(scratch(), "secretary.db");
 const open = (file = newFile()) => new Ledger(openStore(file), { day: 100, month: 250 });
@@ -38,6 +38,17 @@ test("a clock set back reopens no earlier day", () => {
   assert.deepEqual([drain(ledger, "2027-02-01"), drain(ledger, "2027-01-31")], [100, 0]);
 });
 
+test("a jump of a year either way opens one day's budget, and closes none", () => {
+  for (const wrong of ["2028-03-10", "2026-03-10"]) {
+    const ledger = open();
+    const days = ["2027-03-10", wrong, wrong, "2027-03-10", "2027-03-11"];
+    assert.deepEqual(
+      days.map((day) => drain(ledger, day)),
+      [100, 100, 0, 0, 100],
+    );
+  }
+});
+
 test("settling refunds the difference once, and an unsettled call stays charged after a restart", () => {
   const file = newFile();
   const ledger = open(file);
@@ -47,10 +58,15 @@ test("settling refunds the difference once, and an unsettled call stays charged 
   assert.equal(drain(open(file), "2027-01-01"), 70);
 });
 
-test("one visitor gets a fifth of the day", () => {
+test("a visitor is served until they have really spent a fifth of the day, whatever each call reserves", () => {
   const ledger = open();
-  const reserve = (visitor, amount) => ledger.reserve(visitor, "m", amount, new Date("2027-01-01"));
-  assert.deepEqual([reserve("a", 20), reserve("a", 1), reserve("b", 1)], [1, "visitor_budget_spent", 2]);
+  const reserve = (visitor) => ledger.reserve(visitor, "m", 30, new Date("2027-01-01"));
+  for (const cost of [9, 10, 1]) {
+    const call = reserve("a");
+    assert.equal(reserve("a"), "visitor_budget_spent", "while the first call's cost is unknown");
+    ledger.settle(call, cost);
+  }
+  assert.deepEqual([reserve("a"), reserve("b")], ["visitor_budget_spent", 4]);
 });
 
 test("a database from a newer release is refused, not changed", () => {
@@ -72,7 +88,16 @@ test("each kind of token is charged at its list price", () => {
   assert.equal(costOf({ ...usage, inference_geo: "us" }, sonnet), 24_255_000_000);
 });
 
-test("whatever is reserved, settled, lost or done to the clock, no day, month or visitor is billed past its cap", async () => {
+test("Haiku 5.5 is five times dearer above 100,000 tokens, cached ones included, at the owner's price too", () => {
+  const cost = (price, input_tokens) =>
+    costOf({ input_tokens, cache_read_input_tokens: 99_000, output_tokens: 100 }, price);
+  const tiers = (price) => [cost(price, 1000), cost(price, 1001)];
+  assert.deepEqual(tiers(LIST_PRICES["claude-haiku-5-5"]), [1_140_000, 5_700_500]);
+  for (const model of ["claude-haiku-5-5", "claude-haiku-5-5-20261007"])
+    assert.deepEqual(tiers(pricesWith({ [model]: { input: 0.2, output: 1 } })[model]), [2_280_000, 11_401_000]);
+});
+
+test("whatever is reserved, settled, lost or done to the clock, no cap is passed, nor a share by more than one call", async () => {
   const step = fc.record({
     hours: fc.oneof({ weight: 6, arbitrary: fc.constant(0) }, fc.integer({ min: -30, max: 40 })),
     visitor: fc.constantFrom(..."abcdefgh"),
@@ -90,7 +115,8 @@ test("whatever is reserved, settled, lost or done to the clock, no day, month or
       for (const [index, { hours, visitor, reserved, share, settleAfter, restart }] of steps.entries()) {
         if (restart || !ledger) ledger = new Ledger(store, { day: 100, month: 250 });
         for (const { due, id, cost } of settlements) if (due === index) ledger.settle(id, cost);
-        time += hours * 3_600_000;
+        // Back as far as yesterday. Any further is a jump.
+        time = Math.max(time + hours * 3_600_000, (Date.parse(latest) || 0) - 86_400_000);
         const id = ledger.reserve(visitor, "m", reserved, new Date(time));
         if (typeof id === "string") {
           refusals++;
@@ -102,7 +128,7 @@ test("whatever is reserved, settled, lost or done to the clock, no day, month or
         for (const [key, cap] of [
           [latest, 100],
           [latest.slice(0, 7), 250],
-          [latest + visitor, 20],
+          [latest + visitor, 19 + cost],
         ]) {
           billed.set(key, (billed.get(key) ?? 0) + cost);
           assert.ok(billed.get(key) <= cap, key);

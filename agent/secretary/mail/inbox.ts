@@ -1,16 +1,16 @@
 import { mkdir, readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { ImapFlow as Client } from "imapflow";
-import { DAY } from "../calendar/clock.ts";
-import type { Store } from "../store.ts";
-import { isLoopback, type MailAccess, type Server } from "./account.ts";
-import { digest } from "./letter.ts";
+import { DAY } from "../../runtime/time.ts";
+import type { Store } from "../store/store.ts";
+import { digest, isLoopback, type MailAccess, type Server } from "./email.ts";
 import { type Reply, readReply } from "./reply.ts";
 
 const LOOK_BACK_DAYS = 60;
 /** The words come first. What follows them may be megabytes of pictures. */
 const MAX_BYTES = 256_000;
 const MAX_MESSAGES_PER_CHECK = 200;
+const ENVELOPES_AT_ONCE = 500;
 
 const daysAgo = (days: number): Date => new Date(Date.now() - days * DAY);
 
@@ -40,6 +40,8 @@ export class Inbox {
   #onTrouble: (details: string) => void;
   #checking: Promise<void> | undefined;
   #troubled = false;
+  /** Whether each message of the last check, by its place, may be a reply. */
+  #sorted = new Map<string, boolean>();
 
   constructor(
     store: Store,
@@ -94,7 +96,8 @@ export class Inbox {
   async *#inFolder(folder: string): AsyncGenerator<{ place: string; source: Buffer }> {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     for (const name of (await readdir(folder)).filter((name) => /\.eml$/i.test(name)).sort()) {
-      const source = Buffer.from(new TextDecoder().decode(await readFile(join(folder, name)))).subarray(0, MAX_BYTES);
+      const text = new TextDecoder().decode(await readFile(join(folder, name)));
+      const source = Buffer.from(text.replace(/\r(?!\n)/g, "\n")).subarray(0, MAX_BYTES);
       const place = `file ${digest(source)}`;
       if (!this.#knows(place)) yield { place, source };
     }
@@ -108,9 +111,7 @@ export class Inbox {
       await client.connect();
       const { uidValidity } = await client.mailboxOpen("INBOX", { readOnly: true });
       const placeOf = (uid: number): string => digest(`${username} ${host} ${uidValidity} ${uid}`);
-      const ours = [{ subject: "[doorman" }, { header: { "in-reply-to": "<doorman." } }];
-      const found = await client.search({ since: daysAgo(LOOK_BACK_DAYS), or: ours }, { uid: true });
-      if (!found) throw new Error("the server did not search the mailbox");
+      const found = await this.#mayBeReplies(client, placeOf);
       for (const uid of found.filter((uid) => !this.#knows(placeOf(uid))).slice(0, MAX_MESSAGES_PER_CHECK)) {
         const message = await client.fetchOne(String(uid), { source: { maxLength: MAX_BYTES } }, { uid: true });
         const { source } = message || {};
@@ -120,6 +121,22 @@ export class Inbox {
     } finally {
       client.close();
     }
+  }
+
+  /** Gmail searches only for whole words, so each new message's envelope is looked at here, once. */
+  async #mayBeReplies(client: Client, placeOf: (uid: number) => string): Promise<number[]> {
+    const recent = await client.search({ since: daysAgo(LOOK_BACK_DAYS) }, { uid: true });
+    if (!recent) throw new Error("the server did not search the mailbox");
+    const places = new Map(recent.map((uid) => [placeOf(uid), uid]));
+    for (const place of this.#sorted.keys()) if (!places.has(place)) this.#sorted.delete(place);
+    const unsorted = [...places].filter(([place]) => !this.#sorted.has(place)).map(([, uid]) => uid);
+    while (unsorted.length > 0) {
+      const some = unsorted.splice(0, ENVELOPES_AT_ONCE).join();
+      for (const { uid, envelope } of await client.fetchAll(some, { envelope: true }, { uid: true }))
+        if (envelope)
+          this.#sorted.set(placeOf(uid), /\[doorman|<doorman\./.test(`${envelope.subject} ${envelope.inReplyTo}`));
+    }
+    return [...places].filter(([place]) => this.#sorted.get(place)).map(([, uid]) => uid);
   }
 
   #knows(id: string): boolean {

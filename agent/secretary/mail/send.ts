@@ -1,21 +1,20 @@
 import { mkdir, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Transporter } from "nodemailer";
-import { isLoopback, type MailAccess, type Server } from "./account.ts";
-import { compose, digest, type Letter } from "./letter.ts";
+import { compose, digest, type Email, isLoopback, type MailAccess, type Server } from "./email.ts";
 
 interface Failure {
-  /** "refused" is final. "deferred" concerns this letter alone, and "down" every letter. */
+  /** "refused" is final. "deferred" concerns this email alone, and "down" every email. */
   kind: "refused" | "deferred" | "down";
   reason: string;
 }
 
-export async function send(letter: Letter, access: MailAccess): Promise<void> {
+export async function send(email: Email, access: MailAccess): Promise<void> {
   const { createTransport } = await import("nodemailer");
-  const mail = compose(letter, access);
+  const mail = compose(email, access);
   if ("folder" in access) {
     const { message } = await createTransport({ streamTransport: true, newline: "windows" }).sendMail(mail);
-    const file = join(access.folder, digest(letter.key));
+    const file = join(access.folder, digest(email.key));
     await mkdir(join(access.folder, "replies"), { recursive: true, mode: 0o700 });
     await writeFile(`${file}.part`, message);
     return rename(`${file}.part`, `${file}.eml`);
@@ -44,8 +43,11 @@ export function failureOf(error: unknown): Failure {
     message,
     code,
     command,
+    status,
     response = "",
-  } = error as Error & { code?: string; command?: string; response?: string };
+  } = error as Error & { code?: string; command?: string; status?: number; response?: string };
+  // Of what notifyUrl can answer, only these are about the notice.
+  if (status === 400 || status === 413) return { kind: "deferred", reason: message };
   if (code === "EENVELOPE" && command === "API") return { kind: "refused", reason: "the address is not valid" };
   if (command !== "RCPT TO" && command !== "DATA") return { kind: "down", reason: message };
   const final = response.startsWith("5") && !ABOUT_OUR_ACCOUNT.test(response);

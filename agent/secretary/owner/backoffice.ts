@@ -1,14 +1,14 @@
 import type { Line } from "irc-framework";
-import { commandIn, ownersLine } from "../../contract/backoffice.ts";
-import { BACKOFFICE } from "../../contract/chat.ts";
-import { entryLine } from "../../contract/records.ts";
-import type { Link } from "../../irc/link.ts";
-import { wrap } from "../../irc/text.ts";
-import { DAY, dayOf } from "../calendar/clock.ts";
+import { commandIn, ownersLine } from "../../protocol/backoffice.ts";
+import { BACKOFFICE } from "../../protocol/chat.ts";
+import { entryLine } from "../../protocol/records.ts";
+import type { Link } from "../../runtime/irc.ts";
+import { wrap } from "../../runtime/text.ts";
+import { DAY, dayOf } from "../../runtime/time.ts";
+import type { Requests } from "../bookings/requests.ts";
 import type { Ledger } from "../gateway/ledger.ts";
 import { dollars } from "../gateway/prices.ts";
-import type { Records } from "../records/records.ts";
-import type { Register } from "../requests/register.ts";
+import type { Records } from "../store/records.ts";
 
 const REPLAYED = { usually: 30, most: 100, days: 7 };
 
@@ -17,13 +17,13 @@ interface Parts {
   ownerAccount: string;
   ledger: Ledger;
   records: Records;
-  register: Register;
+  requests: Requests;
 }
 
 /** Root on the edge can forge the owner's account, so these commands change nothing, and tell it nothing private. */
-export function backofficeCommands({ link, ownerAccount, ledger, records, register }: Parts): (line: Line) => void {
+export function backofficeCommands({ link, ownerAccount, ledger, records, requests }: Parts): (line: Line) => void {
   const replies: Record<string, (argument: string) => string[]> = {
-    status: () => [`The office is up. Calls waiting for your answer: ${register.held().length}.`],
+    status: () => [`The office is up. Calls waiting for your answer: ${requests.held().length}.`],
     spend: () => [
       ledger
         .standing(new Date())

@@ -1,8 +1,7 @@
 /** Runs on the office as root, for the `doorman` command: one command in, and the secretary's reply out. */
 import { readFileSync } from "node:fs";
-import { start } from "../../contract/start.ts";
-import { callSecretary } from "./call.ts";
-import type { Command } from "./route.ts";
+import { start } from "../../runtime/program.ts";
+import { type Command, callSecretary } from "./route.ts";
 
 const [configFile = ""] = process.argv.slice(2);
 

@@ -7,10 +7,11 @@ if [ -e /var/www/doorman/retired ]; then point /var/www/doorman/current retired;
 rm -f /etc/nginx/doorman/chat.conf
 systemctl try-reload-or-restart nginx
 
-for unit in doorman.service doorman-mirror.timer doorman-mirror.service ergochat.service certbot.timer tailscaled.service; do
-  if systemctl cat $unit &>/dev/null; then
-    systemctl disable --quiet --no-reload $unit
-    systemctl stop $unit
+for unit in doorman.service doorman-mirror.timer doorman-{mirror,pages}.service ergochat.service certbot.timer \
+  tailscaled.service; do
+  if systemctl cat "$unit" &>/dev/null; then
+    systemctl disable --quiet --no-reload "$unit"
+    systemctl stop "$unit"
   fi
 done
 ufw delete allow "$IRC_PORT/tcp"
@@ -20,8 +21,9 @@ for package in ergochat tailscale tailscale-archive-keyring; do
   if installed $package; then apt-get purge -qq $package; fi
 done
 
+# The pages in /var/lib/doorman-site stay. Without chat.conf, nginx serves their retired form.
 # certbot's account and certificate stay, so that coming back needs no new order.
 rm -rf /etc/doorman /opt/doorman /home/deploy/releases /var/lib/{doorman,doorman-mirror,ergochat,tailscale} \
   /etc/apt/sources.list.d/tailscale.list /usr/local/sbin/doorman-certbot-hook \
-  /etc/systemd/system/{doorman.service,doorman-mirror.service,doorman-mirror.timer,{ergochat,certbot}.service.d}
+  /etc/systemd/system/{doorman.service,doorman-{mirror,pages}.service,doorman-mirror.timer,{ergochat,certbot}.service.d}
 systemctl daemon-reload

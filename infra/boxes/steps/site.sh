@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the site, in its live and its retired form, and nginx's configuration.
+# Installs the site, in its live and its retired form, the job that keeps its pages up to date, and nginx's configuration.
 # shellcheck source=infra/boxes/steps/common.sh
 . ./common.sh
 
@@ -11,6 +11,14 @@ nginx -q -t -c "$PWD/trial.conf" || fail "The new nginx configuration is invalid
 upload=/home/deploy/releases/$RELEASE.tar
 [ -d "/var/www/doorman/$RELEASE" ] || bash lay-out-site.sh "$upload" "/var/www/doorman/$RELEASE"
 rm -f "$upload"
+
+service_user doorman-pages
+point /var/www/doorman/pages "$RELEASE/pages"
+install -m 644 doorman-pages.service /etc/systemd/system/
+systemctl daemon-reload
+# The facts may still be an older release's. The doorman's step computes them again, and then insists on the pages.
+systemctl restart doorman-pages || echo "The pages go without the repositories' facts until the next refresh."
+
 point /var/www/doorman/retired "$RELEASE/retired"
 point /var/www/doorman/current "$RELEASE/live"
 find /var/www/doorman -mindepth 1 -maxdepth 1 -type d ! -name "$RELEASE" -exec rm -rf {} +

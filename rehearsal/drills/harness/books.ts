@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { waitFor } from "../../../infra/waiting.ts";
-import { query } from "../../check/store.ts";
-import type { Lab } from "../../lab.ts";
-import { repeatTestFacts } from "../../scripted-model.ts";
+import { waitFor } from "../../../agent/runtime/time.ts";
+import type { Lab } from "../../machines/lab.ts";
+import { repeatTestFacts } from "../../support/scripted-model.ts";
+import { query } from "../check/probes.ts";
 import { type Afterwards, note } from "./drill.ts";
 import { arrive, ask, FROM_FACTS, modelAnswers, QUESTION } from "./visitor.ts";
 
@@ -47,20 +47,17 @@ export class Books {
     assert.match(await this.ask(), FROM_FACTS);
   }
 
-  /** A visitor who has been offered times for a call, and has yet to choose. */
+  /** A visitor who has been offered times for a call, and has yet to confirm. */
   async offerCall(afterwards: Afterwards): Promise<Caller> {
     const visitor = await arrive(this.#lab, afterwards);
     const say = async (text: string): Promise<string> => (await visitor.ask("doorman", text)).join("\n");
     assert.match(await say("Can I book a call?"), /^1\. /m);
     const email = `grace.${randomBytes(4).toString("hex")}@example.org`;
     this.#bookings.push(email);
-    let words = `1, Grace Hopper, ${email}`;
+    assert.match(await say(`1, Grace Hopper, ${email}`), /not sent yet/);
     return {
-      async isPutOff() {
-        assert.match(await say(words), /Say "try again"/);
-        words = "try again";
-      },
-      isHeld: async () => assert.match(await say(words), /^I have asked Ada/),
+      isPutOff: async () => assert.match(await say("yes"), /Say "yes" to try again/),
+      isHeld: async () => assert.match(await say("yes"), /^I have asked Ada/),
     };
   }
 
@@ -68,9 +65,10 @@ export class Books {
   async causeAuditRow(): Promise<void> {
     const { model } = this.#lab.internet;
     const mark = randomBytes(8).toString("hex");
-    model.script = () => ({ tools: [{ name: "decline", input: { mark } }] });
+    model.script = (request) =>
+      request.messages.length > 1 ? repeatTestFacts(request) : { tools: [{ name: "facts", input: { mark } }] };
     try {
-      assert.match(await this.ask(), /can't do that/);
+      assert.match(await this.ask(), /\d+ tests/);
     } finally {
       model.script = repeatTestFacts;
     }

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import type { Role } from "../../../infra/keys.ts";
-import { PORTS } from "../../../infra/ports.ts";
-import { waitFor } from "../../../infra/waiting.ts";
-import { type Lab, onBoth } from "../../lab.ts";
+import { waitFor } from "../../../agent/runtime/time.ts";
+import { PORTS } from "../../../infra/boxes/ports.ts";
+import type { Role } from "../../../infra/settings/keys.ts";
+import { type Lab, onBoth } from "../../machines/lab.ts";
 
 export const SERVICES: Record<Role, string[]> = {
   edge: ["nginx", "ergochat", "doorman", "tailscaled", "ssh"],

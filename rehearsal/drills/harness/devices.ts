@@ -2,9 +2,9 @@ import { randomBytes } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { waitFor } from "../../../infra/waiting.ts";
-import type { Lab } from "../../lab.ts";
-import { must } from "../../run.ts";
+import { waitFor } from "../../../agent/runtime/time.ts";
+import { must } from "../../../scripts/processes.ts";
+import type { Lab } from "../../machines/lab.ts";
 import { tailnetAddress } from "./boxes.ts";
 import type { Afterwards } from "./drill.ts";
 

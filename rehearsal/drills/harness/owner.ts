@@ -2,7 +2,9 @@
 import assert from "node:assert/strict";
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Lab } from "../../lab.ts";
+import { deriveKeys, type Keys, type SshKey } from "../../../infra/settings/keys.ts";
+import { SECRET_SETTINGS } from "../../../infra/settings/settings.ts";
+import type { Lab } from "../../machines/lab.ts";
 import type { Afterwards } from "./drill.ts";
 
 const ROOT = join(import.meta.dirname, "../../..");
@@ -65,4 +67,18 @@ export async function doorman(lab: Lab, ...args: string[]): Promise<string> {
   const { ok, output } = await lab.stack.doorman(args);
   assert.ok(ok, output);
   return output;
+}
+
+/** The line of a private key's file that holds its secret bytes. */
+export function secretLine({ privateKey }: SshKey): string {
+  return privateKey.replace(/-----.*|\n/g, "").slice(216, 256);
+}
+
+/** The stack's secret settings, and the keys that it derives. */
+export async function secretsOf(lab: Lab): Promise<{ given: string[]; keys: Keys }> {
+  const settings = await lab.rereadSettings();
+  return {
+    given: SECRET_SETTINGS.flatMap((name) => settings[name] ?? []),
+    keys: deriveKeys(lab.settings.rootSecret, Number(settings.edgeGeneration ?? 1)),
+  };
 }

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { Lab } from "../../lab.ts";
-import { chooseDrills, type Drill, drillNames } from "./drill.ts";
-import { loadDrills } from "./load.ts";
+import type { Lab } from "../../machines/lab.ts";
+import { chooseDrills, type Drill, drillNames, loadDrills } from "./drill.ts";
 import { runDrills } from "./runner.ts";
 
 test("a failed drill is undone, and the others still run on a mended system", async (t) => {

@@ -1,7 +1,28 @@
-import { explain } from "../../../agent/contract/log.ts";
-import type { Lab } from "../../lab.ts";
-import { minutes } from "../../progress.ts";
+import { appendFileSync } from "node:fs";
+import { explain } from "../../../agent/runtime/program.ts";
+import type { Lab } from "../../machines/lab.ts";
 import { type Drill, note } from "./drill.ts";
+
+const FINISHED = /(?<!providers):(\w+ \S+) (created|updated|deleted|replaced|imported)\S* (\(\S+?\))(\[retain\])?/;
+
+export function minutes(milliseconds: number): string {
+  const seconds = Math.round(milliseconds / 1000);
+  return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+/** Logs all of Pulumi's output, and prints a line for each resource that is finished. */
+export function showProgress(logFile: string): (text: string) => void {
+  let unfinished = "";
+  return (text) => {
+    appendFileSync(logFile, text);
+    const lines = (unfinished + text).split("\n");
+    unfinished = lines.pop() ?? "";
+    for (const line of lines) {
+      const [, resource, verb, time, retained] = FINISHED.exec(line) ?? [];
+      if (resource) console.log(`     ${resource} ${retained ? "kept" : verb} ${time}`);
+    }
+  };
+}
 
 /** What the runner needs of the system between drills. */
 export interface Upkeep {

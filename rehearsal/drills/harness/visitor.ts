@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
 import { connect, type TLSSocket } from "node:tls";
-import { Session, visit } from "../../../infra/ergo/session.ts";
-import { PORTS } from "../../../infra/ports.ts";
-import { waitFor } from "../../../infra/waiting.ts";
-import { homePage } from "../../check/site.ts";
-import { visitorAddress } from "../../internet/addresses.ts";
-import type { Lab } from "../../lab.ts";
+import { waitFor } from "../../../agent/runtime/time.ts";
+import { PORTS } from "../../../infra/boxes/ports.ts";
+import { Session, visit } from "../../../infra/services/ergo/session.ts";
+import { visitorAddress } from "../../machines/internet/addresses.ts";
+import type { Lab } from "../../machines/lab.ts";
+import { homePage } from "../check/probes.ts";
 import type { Afterwards } from "./drill.ts";
 
 export const QUESTION = "How is the project tested?";
-export const FROM_FACTS = /answering from computed facts and search\.\n.*\d+ tests/s;
+export const FROM_FACTS = /answering from the profile and computed facts\.\n.*\d+ tests/s;
 
 /** From one of many addresses, so that the drills together reach none of the limits for a single visitor. */
 export function dial({ ircHostname: host, internet }: Lab): TLSSocket {
