@@ -1,11 +1,12 @@
 import * as pulumi from "@pulumi/pulumi";
 import { Mistakes } from "../agent/runtime/program.ts";
+import { agentSocketFor } from "./boxes/agent-socket.ts";
 import { Box } from "./boxes/box.ts";
 import { createOriginCertificate, createRecords, createRules } from "./cloudflare/zone.ts";
 import { connect } from "./clouds/providers.ts";
 import { survey } from "./clouds/survey.ts";
 import { createLiveFirewall } from "./hetzner/firewalls.ts";
-import { createEdge, createOffice } from "./hetzner/servers.ts";
+import { buyServers } from "./hetzner/servers.ts";
 import { offerRestore, prepareLastBackup, prepareRetirement } from "./retire/retire.ts";
 import {
   checkSystem,
@@ -15,11 +16,12 @@ import {
   installSite,
   makeOriginKey,
   scheduleBackups,
+  wire,
 } from "./services/install.ts";
 import { ownMachine } from "./settings/own-machine.ts";
 import { makePlan } from "./settings/plan.ts";
-import { type DoormanArgs, isHeard, SECRET_SETTINGS, UNHEARD } from "./settings/settings.ts";
-import { joinTailnet, prepareLeaving, writePolicy } from "./tailnet/tailnet.ts";
+import { type DoormanArgs, SECRET_SETTINGS, warningsAbout } from "./settings/settings.ts";
+import { joinTailnet, LOOPBACK } from "./tailnet/tailnet.ts";
 
 type Addresses = Record<"siteUrl" | "ircUrl" | "edgeAddress" | "officeAddress", pulumi.Input<string>>;
 
@@ -46,35 +48,32 @@ export class Doorman extends pulumi.ComponentResource {
     const projectFolder = pulumi.runtime.getRootDirectory();
     const plan = await makePlan(args, { name: pulumi.getStack(), projectFolder, exposed: exposedSecrets() });
     const { settings } = plan;
+    const found = await survey(plan);
     for (const remark of plan.remarks) await pulumi.log.info(remark, this);
-    if (!isHeard(settings)) await pulumi.log.warn(UNHEARD, this);
+    for (const warning of [...warningsAbout(settings), ...found.zone.advice]) await pulumi.log.warn(warning, this);
     const clouds = connect(settings, this);
-    const found = await survey(plan, this);
 
-    // What outlives a destroy.
-    const edgeServer = createEdge(plan, found, clouds);
-    const records = createRecords(settings, found, edgeServer, clouds);
+    // The edge, its records and its rules outlive a destroy. The office and the second firewall do not.
+    const servers = buyServers(plan, found, clouds);
+    const records = createRecords(settings, found, servers.edge, clouds);
     const rules = createRules(settings, found, clouds);
-    const policy = writePolicy(settings, found, clouds);
+    const liveFirewall = createLiveFirewall(settings, found, [servers.edge.server, ...records.site, ...rules], clouds);
 
-    // What does not.
-    const liveFirewall = createLiveFirewall(settings, found, [edgeServer.server, ...records.site, ...rules], clouds);
-    const officeServer = ownMachine(settings) ?? createOffice(plan, found, clouds);
-
-    // The two boxes, hardened and on the tailnet.
-    const edge = new Box("edge", edgeServer, plan, found, this);
-    const office = new Box("office", officeServer, plan, found, this);
+    // The two boxes, hardened and joined. With `office: edge`, they are one machine.
+    const context = { plan, found, agentSocket: await agentSocketFor(settings.name), parent: this };
+    const edge = new Box("edge", servers.edge, context);
+    const office = new Box("office", servers.office ?? ownMachine(settings) ?? edge, context);
     const retirement = prepareRetirement(edge);
-    const leaving = prepareLeaving(settings, this);
-    const lastBackup = prepareLastBackup(office, plan, [retirement, leaving, liveFirewall, ...records.irc]);
-    const tailnet = joinTailnet(settings, { edge, office }, [policy, retirement, leaving], clouds);
+    const link = found.policy ? joinTailnet(settings, found.policy, { edge, office }, retirement, this) : LOOPBACK;
+    const wiring = wire(link.addresses);
+    const lastBackup = prepareLastBackup(office, plan, [retirement, ...link.leaving, liveFirewall, ...records.irc]);
 
     // The services.
     const certificate = createOriginCertificate(settings, makeOriginKey(edge, settings), clouds);
     const site = await installSite(edge, plan, found, certificate, [retirement]);
-    const irc = await installIrc(edge, plan, tailnet, [site, liveFirewall, ...records.irc]);
-    const doorman = await installDoorman(edge, plan, tailnet, [irc]);
-    const secretary = await installSecretary(office, plan, tailnet, [lastBackup]);
+    const irc = await installIrc(edge, plan, wiring, [site, liveFirewall, ...records.irc]);
+    const doorman = await installDoorman(edge, plan, wiring, [irc]);
+    const secretary = await installSecretary(office, plan, wiring, [lastBackup]);
     scheduleBackups(office, secretary);
     await checkSystem({ edge, office }, settings, { content: [site, doorman], services: [irc, secretary] });
     await offerRestore(plan, found, this);
@@ -82,7 +81,7 @@ export class Doorman extends pulumi.ComponentResource {
     return {
       siteUrl: `https://${settings.hostname}`,
       ircUrl: `ircs://${settings.ircHostname}:6697/#lobby`,
-      edgeAddress: edgeServer.ipv4,
+      edgeAddress: edge.address,
       officeAddress: office.address,
     };
   }

@@ -11,7 +11,7 @@ import { interruption, Processes } from "../scripts/processes.ts";
 import type { Choices } from "./choices.ts";
 import { CHECKS, deploys } from "./drills/check/checks.ts";
 import { chooseDrills, loadDrills } from "./drills/harness/drill.ts";
-import { up } from "./drills/harness/owner.ts";
+import { up, useOneServer } from "./drills/harness/owner.ts";
 import { minutes, runDrills, showProgress } from "./drills/harness/runner.ts";
 import { modelAnswers } from "./drills/harness/visitor.ts";
 import { type Lab, startLab } from "./machines/lab.ts";
@@ -48,7 +48,7 @@ The rehearsal is up. Ctrl-C ends it.
   Any command   ${script("inside", ["env", `--chdir=${lab.stack.folder}`, ...variables])} pulumi stack`;
 }
 
-const [{ check, drill, bare }, window] = (await once(process, "message")) as [Choices, Server];
+const [{ check, drill, bare, oneServer }, window] = (await once(process, "message")) as [Choices, Server];
 const folder = join(import.meta.dirname, "../.doorman", check ? "check" : drill ? "drills" : "rehearsal");
 const image = bare ? "bare" : "baked";
 const processes = new Processes();
@@ -65,6 +65,7 @@ async function rehearse(): Promise<void> {
   console.log(`Machines: qemu with ${accelerator()}, from a ${image} image. Logs are in ${folder}`);
   const lab = await startLab(folder, process.env.DOORMAN_TOOLS ?? "", image, processes);
   lab.stack.onOutput = showProgress(join(folder, "pulumi.log"));
+  if (oneServer) await useOneServer(lab);
 
   await (check ? runCheck(lab) : drill ? deployAndDrill(lab, drill) : stayUp(lab));
 }
@@ -85,7 +86,8 @@ async function runNamed(lab: Lab, words: string[]): Promise<string[]> {
 }
 
 async function deployAndDrill(lab: Lab, words: string[]): Promise<void> {
-  await deploys(lab);
+  const drills = await loadDrills(chooseDrills(words));
+  if (![...drills.values()].some(({ startsOver }) => startsOver)) await deploys(lab);
   const failures = await runNamed(lab, words);
   if (failures.length > 0) throw new Error(failures.join(", "));
 }
@@ -93,7 +95,7 @@ async function deployAndDrill(lab: Lab, words: string[]): Promise<void> {
 async function stayUp(lab: Lab): Promise<void> {
   await deploys(lab).catch((error) => {
     // Servers on which it failed are worth looking at too.
-    if (lab.hetzner.servers.all.length < 2) throw error;
+    if (lab.hetzner.servers.all.length < lab.boxes().length) throw error;
     failed(error);
   });
   console.log(`${openWindow(lab, window)}\nTo run drills on it, type their names.`);

@@ -5,6 +5,11 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { listen } from "../scripts/processes.ts";
 import { choices } from "./choices.ts";
+import { checkOut, LAST_RELEASE } from "./support/checkout.ts";
+
+// There is no way out of the namespace, so the last release gets its packages here.
+const needsRelease = choices.drill?.some((name) => name === "all" || name === "from-release");
+if (needsRelease) process.env.DOORMAN_LAST_RELEASE = await checkOut(LAST_RELEASE);
 
 const namespaces = ["--net", "--mount", ...(process.getuid?.() === 0 ? [] : ["--map-root-user"])];
 const inside = spawn("unshare", [...namespaces, process.execPath, join(import.meta.dirname, "inside.ts")], {

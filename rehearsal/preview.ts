@@ -1,12 +1,12 @@
 /** `node preview.ts BASE` brings that commit up on the stand-ins, and previews this checkout against it. */
 
-import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { explain } from "../agent/runtime/program.ts";
 import { ROOT } from "../infra/package/root.ts";
 import { log, publish, withPack } from "../scripts/preview/pulumi.ts";
 import { type Run, type StandInPreview, standInSummary } from "../scripts/preview/summary.ts";
-import { must, run } from "../scripts/processes.ts";
+import { run } from "../scripts/processes.ts";
+import { checkOut, newerSettings } from "./support/checkout.ts";
 import { RecordingBoxes } from "./support/recording-boxes.ts";
 import { scratch } from "./support/scratch.ts";
 import { Stack } from "./support/stack.ts";
@@ -19,18 +19,6 @@ async function startingPoint(base: string): Promise<string> {
   throw new Error(
     `${base} is no branch or commit that shares history with HEAD here. Fetch it, or name another with --base.`,
   );
-}
-
-/** With the packages that its own lock file names. */
-async function checkOut(commit: string): Promise<string> {
-  const cwd = scratch();
-  await must("git", ["init", "--quiet"], { cwd });
-  await must("git", ["fetch", "--quiet", "--update-shallow", ROOT, commit], { cwd });
-  await must("git", ["checkout", "--quiet", "-B", "base", commit], { cwd });
-  const lock = (root: string): string => readFileSync(join(root, "package-lock.json"), "utf8");
-  if (lock(cwd) === lock(ROOT)) symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"));
-  else await must("npm", ["ci", "--include=dev", "--ignore-scripts"], { cwd, onOutput: log });
-  return cwd;
 }
 
 type Settings = Record<string, string>;
@@ -58,8 +46,7 @@ async function onStandIns(
 /** Deploys the base's own program and profile, and leaves the stack ready for this checkout's. */
 async function bringUp(commit: string, stack: Stack, settings: Settings): Promise<void> {
   const base = await checkOut(commit);
-  const documented = readFileSync(join(base, "docs/settings.md"), "utf8");
-  const newer = Object.keys(settings).filter((key) => !documented.includes(`| \`${key}\` |`));
+  const newer = newerSettings(base, settings);
   try {
     if (newer.length > 0) await stack.pulumi("config", "rm-all", ...newer);
     await stack.set({ profile: join(base, "profile") });

@@ -98,11 +98,12 @@ const collect = (value: string, earlier: string[] = []): string[] => [...earlier
 
 const HELP = `
 A SOURCE is file:PATH, env:NAME, or - for standard input. It is never the secret itself.
-In a terminal, init asks for what the flags leave out. It keeps all that is already set, so it can be run again.`;
+--set office=edge chooses one server, with no Tailscale, where root gains all the secretary's keys.
+In a terminal, init asks for what has no default and no flag. It keeps all that is already set, so it can be run again.`;
 
 program
   .command("init")
-  .description("Set up a stack and a profile, so that `pulumi up` is all that is left.")
+  .description("Set up a stack and a profile, check your accounts, and offer to run `pulumi up`.")
   .argument("[dir]", "a doorman project, or an empty folder to start one in", ".")
   .option("-s, --stack <NAME>", "the Pulumi stack", "prod")
   .option("--backend <WHERE>", "where the state is kept: local, cloud, or a URL such as s3://bucket")
@@ -117,8 +118,11 @@ program
   .option("--headline <TEXT>", "one line on what you do, for the draft")
   .option("--hetzner-token <SOURCE>", "a Hetzner Cloud API token")
   .option("--cloudflare-token <SOURCE>", "a Cloudflare API token")
-  .option("--tailscale-token <SOURCE>", "a Tailscale API access token")
-  .option("--anthropic-key <SOURCE>", "an Anthropic API key")
+  .option(
+    "--tailscale-token <SOURCE>",
+    "a Tailscale OAuth client's secret or API access token; not with --set office=edge",
+  )
+  .option("--anthropic-key <SOURCE>", "an Anthropic API key; it can also be set later")
   .option("--ssh-key <FILE>", "your SSH public key")
   .option("--no-ssh-key", "go without; the root secret is then the only way in")
   .option("--narrow-tailnet", "let `up` narrow a tailnet rule from * to autogroup:member")

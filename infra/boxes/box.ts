@@ -46,33 +46,45 @@ const OWN_MACHINE_DIAL_ATTEMPTS = 3;
 
 const UNPACK = shipped("infra/boxes/steps/unpack.sh").replace(/^#.*\n/gm, "");
 
+export interface Context {
+  plan: Plan;
+  found: Found;
+  /** See `agentSocketFor`. */
+  agentSocket: string | undefined;
+  parent: pulumi.Resource;
+}
+
 /**
  * A machine as seen over SSH. Making one hardens it or, if it is the owner's own, only makes room in it. Everything
- * else is a step that runs after that.
+ * else is a step that runs after that. An office that is given the edge shares that machine.
  */
 export class Box {
   readonly serverId: pulumi.Output<string>;
-  #role: Role;
   readonly address: pulumi.Output<string>;
+  /** Holds its agent's releases. The secretary's is the same on every machine, since the owner's commands look there. */
+  readonly home: string;
+  #role: Role;
   #login: Omit<Login, "host">;
   #server: pulumi.Output<LastStep["server"]>;
   #dialAttempts = DIAL_ATTEMPTS;
   #uploads = "/home/deploy/releases";
-  #parent: pulumi.Resource;
-  #projectFolder: string;
+  #context: Context;
   #hardened: pulumi.Resource[] = [];
 
-  constructor(
-    role: Role,
-    machine: Machine | Login,
-    { settings, keys, projectFolder }: Plan,
-    { zone }: Found,
-    parent: pulumi.Resource,
-  ) {
+  constructor(role: Role, machine: Machine | Login | Box, context: Context) {
+    const { settings, keys } = context.plan;
     this.#role = role;
-    this.#parent = parent;
-    this.#projectFolder = projectFolder;
+    this.#context = context;
     this.#login = loginTo(role, settings, keys);
+    this.home = role === "edge" && settings.office === "edge" ? "/opt/doorman/edge" : "/opt/doorman";
+    if (machine instanceof Box) {
+      this.serverId = machine.serverId;
+      this.address = machine.address;
+      this.#server = machine.#server;
+      this.#uploads += "/office";
+      this.#hardened = machine.#hardened;
+      return;
+    }
     if (!("server" in machine)) {
       this.serverId = pulumi.output(digest(machine.hostKey));
       this.address = pulumi.output(machine.host);
@@ -91,9 +103,9 @@ export class Box {
     const values = { PACKAGES: [...packages("base"), ...packages(role)].join(" ") };
     const files = {
       ...under("files", hardeningFiles(settings, keys.ssh[role])),
-      "ufw-rules": `${ufwRules(role, settings.sshPort, zone.ranges).join("\n")}\n`,
+      "ufw-rules": `${ufwRules(role, settings.sshPort, context.found.zone.ranges).join("\n")}\n`,
     };
-    this.#hardened = [this.step("base", { values, files })];
+    this.#hardened = [this.step("base", { values, files, dependsOn: machine.after })];
   }
 
   /**
@@ -110,7 +122,7 @@ export class Box {
         logging: "none",
         addPreviousOutputInEnv: false,
       },
-      { parent: this.#parent, dependsOn: [...this.#hardened, ...(step.dependsOn ?? [])] },
+      { parent: this.#context.parent, dependsOn: [...this.#hardened, ...(step.dependsOn ?? [])] },
     );
   }
 
@@ -125,12 +137,14 @@ export class Box {
     return localStep(
       `${this.#role}-${name}`,
       { on: "delete", program: "infra/retire/last-step.ts", input },
-      { parent: this.#parent, dependsOn: [...this.#hardened, ...dependsOn] },
+      { parent: this.#context.parent, dependsOn: [...this.#hardened, ...dependsOn] },
     );
   }
 
   get #connection(): types.input.remote.ConnectionArgs {
-    return { ...this.#login, host: this.address, dialErrorLimit: this.#dialAttempts };
+    const { agentSocket } = this.#context;
+    const dialling = { dialErrorLimit: this.#dialAttempts, ...(agentSocket && { agentSocketPath: agentSocket }) };
+    return { ...this.#login, host: this.address, ...dialling };
   }
 
   #pack(name: string, { values = {}, files = {} }: Step): pulumi.Output<string> {
@@ -139,7 +153,7 @@ export class Box {
       "common.sh": shipped("infra/boxes/steps/common.sh"),
     };
     return pulumi
-      .output({ values: { SERVER_ID: this.serverId, UPLOADS: this.#uploads, ...values }, files })
+      .output({ values: { SERVER_ID: this.serverId, UPLOADS: this.#uploads, AGENT_HOME: this.home, ...values }, files })
       .apply(({ values, files }) => {
         const variables = Object.entries(values).map(([key, value]) => `${key}=${shellQuoted(value)}\n`);
         return tar({ ...scripts, "values.sh": variables.join(""), ...files }).toString("base64");
@@ -151,7 +165,7 @@ export class Box {
     const archive = tar(files);
     const id = digest(archive);
     const name = `${pulumi.getStack()}-${this.#role}-${what}.tar`;
-    const folder = resolve(this.#projectFolder, ".doorman/releases");
+    const folder = resolve(this.#context.plan.projectFolder, ".doorman/releases");
     writeFiles(folder, { [name]: archive });
     const copy = new remote.CopyToRemote(
       `${this.#role}-${what}`,
@@ -162,7 +176,7 @@ export class Box {
         // The provider would not notice a new server by itself.
         triggers: [this.serverId],
       },
-      { parent: this.#parent, dependsOn: this.#hardened },
+      { parent: this.#context.parent, dependsOn: this.#hardened },
     );
     return { id, copy };
   }

@@ -38,8 +38,8 @@ export function ourRules({ name, hostname }: Settings): Record<string, Rule> {
       ...named("tls", "strict TLS to the origin"),
       expression: onOurHost,
       action: "set_config",
-      // The last two rewrite the page and inject scripts, which our Content-Security-Policy would block.
-      actionParameters: { ssl: "strict", emailObfuscation: false, rocketLoader: false },
+      // The last three rewrite the page and inject scripts, which our Content-Security-Policy would block.
+      actionParameters: { ssl: "strict", emailObfuscation: false, rocketLoader: false, disableRum: true },
     },
     http_request_dynamic_redirect: {
       ...named("https", "redirect to HTTPS, since the origin has no port 80"),

@@ -13,13 +13,20 @@ interface DnsRecord {
   comment?: string | null;
 }
 
-export function misplacedNames({ hostname, ircHostname }: Settings, zone: string): string[] {
-  const obstacles: string[] = [];
-  if (hostname.split(".").length > zone.split(".").length + 1) {
-    obstacles.push(`Cloudflare's free certificate does not cover ${hostname}. Use ${zone}, or one label below it.`);
-  }
-  if (!`.${ircHostname}`.endsWith(`.${zone}`)) obstacles.push(`ircHostname must be in the zone ${zone}.`);
-  return obstacles;
+/** What would keep the site or the chat from being served through this zone. */
+export async function zoneObstacles(api: CloudflareApi, zone: ListedZone, settings: Settings): Promise<string[]> {
+  const { hostname, ircHostname } = settings;
+  const { name, status, paused, name_servers } = zone;
+  return [
+    status !== "active" &&
+      `${name} is ${status}, not active. At your registrar, set its name servers to ${name_servers.join(" and ")}.`,
+    paused && `Cloudflare is paused for ${name}, so it proxies nothing. Enable it on the zone's overview page.`,
+    (await api.setting(zone.id, "websockets")) !== "on" &&
+      `WebSockets are off for ${name}, and the chat needs them. Turn them on under Network.`,
+    hostname.split(".").length > name.split(".").length + 1 &&
+      `Cloudflare's free certificate does not cover ${hostname}. Use ${name}, or one label below it.`,
+    !`.${ircHostname}`.endsWith(`.${name}`) && `ircHostname must be in the zone ${name}.`,
+  ].filter((obstacle) => obstacle !== false);
 }
 
 function namesInUse(name: string, records: DnsRecord[], settings: Settings): string[] {
@@ -101,13 +108,15 @@ export async function surveyRules(
 }
 
 export async function surveyZone(api: CloudflareApi, settings: Settings): Promise<Zone> {
-  const { id, name } = await findZone(api, settings);
-  const [names, rules, ranges] = await Promise.all([
+  const zone = await findZone(api, settings);
+  const { id } = zone;
+  const [unfit, names, rules, ranges] = await Promise.all([
+    zoneObstacles(api, zone, settings),
     surveyNames(api, id, settings),
     surveyRules(api, id, settings),
     api.ranges(),
   ]);
-  const obstacles = [...misplacedNames(settings, name), ...names.obstacles, ...rules.obstacles];
+  const obstacles = [...unfit, ...names.obstacles, ...rules.obstacles];
   if (obstacles.length > 0) throw new Mistakes("Cloudflare", obstacles);
   return { id, ranges: ranges.sort(), records: names.records, rulesets: rules.rulesets, advice: rules.advice };
 }

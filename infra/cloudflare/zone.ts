@@ -31,8 +31,9 @@ export function createRecords(
   for (const [type, content] of Object.entries({ A: edge.ipv4, AAAA: edge.ipv6 })) {
     const args = { zoneId: zone.id, type, content, ttl: AUTOMATIC_TTL, comment: recordComment(settings) };
     const kept = zone.records.site.find((record) => record.type === type);
+    const shared = { ...clouds.cloudflare, dependsOn: edge.after };
     const options = {
-      ...clouds.cloudflare,
+      ...shared,
       ...retained(kept && !project.holds("records") ? `${zone.id}/${kept.id}` : undefined),
     };
     records.site.push(
@@ -42,7 +43,7 @@ export function createRecords(
       new cloudflare.DnsRecord(
         `irc-${type}`,
         { ...args, name: settings.ircHostname, proxied: false },
-        { ...clouds.cloudflare, hooks: clearTheWay(settings, zone, type) },
+        { ...shared, hooks: clearTheWay(settings, zone, type) },
       ),
     );
   }

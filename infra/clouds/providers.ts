@@ -1,26 +1,22 @@
 import * as cloudflare from "@pulumi/cloudflare";
 import * as hcloud from "@pulumi/hcloud";
 import type * as pulumi from "@pulumi/pulumi";
-import * as tailscale from "@pulumi/tailscale";
 import type { Settings } from "../settings/settings.ts";
 
-/** For each cloud, the options that its resources and look-ups take. */
-export type Clouds = Record<
-  "hetzner" | "cloudflare" | "tailscale",
-  { parent: pulumi.Resource; provider: pulumi.ProviderResource }
->;
+/** The options that a cloud's resources and look-ups take. */
+export interface Cloud {
+  parent: pulumi.Resource;
+  provider: pulumi.ProviderResource;
+}
+
+export type Clouds = Record<"hetzner" | "cloudflare", Cloud>;
 
 export function connect(settings: Settings, parent: pulumi.Resource): Clouds {
   const project = { token: settings.hetznerToken, endpoint: settings.hetznerApiUrl };
   const zone = { apiToken: settings.cloudflareToken, baseUrl: `${settings.cloudflareApiUrl}/` };
-  const tailnet = { apiKey: settings.tailscaleToken, baseUrl: settings.tailscaleApiUrl };
   return {
     hetzner: { parent, provider: new hcloud.Provider("hetzner", project, { parent }) },
-    cloudflare: {
-      parent,
-      provider: new cloudflare.Provider("cloudflare", zone, { parent }),
-    },
-    tailscale: { parent, provider: new tailscale.Provider("tailscale", tailnet, { parent }) },
+    cloudflare: { parent, provider: new cloudflare.Provider("cloudflare", zone, { parent }) },
   };
 }
 

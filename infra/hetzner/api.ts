@@ -1,5 +1,5 @@
 import { waitFor } from "../../agent/runtime/time.ts";
-import { Api } from "../clouds/api.ts";
+import { Api, Refused } from "../clouds/api.ts";
 import type { Settings } from "../settings/settings.ts";
 
 export type HetznerAccess = Pick<Settings, "hetznerApiUrl" | "hetznerToken">;
@@ -38,6 +38,13 @@ export class HetznerApi extends Api {
       page = answer.meta.pagination.next_page;
     }
     return found;
+  }
+
+  /** Asks for a key with no name, which nobody can make. Only a token that may not write is refused outright. */
+  async confirmMayWrite(): Promise<void> {
+    await this.call("POST", "ssh_keys", { body: {} }).catch((error) => {
+      if (error instanceof Refused) throw error;
+    });
   }
 
   async hasServer(id: number | string): Promise<boolean> {

@@ -21,6 +21,7 @@ export function accessLabels({ sshPort, edgeGeneration }: Settings, keys: Keys, 
 }
 
 /** Where the office is, as a label. A machine of the owner's is known by its host key, since its address may change. */
-export function officePlace({ officeHostKey }: Settings): string {
+export function officePlace({ office, officeHostKey }: Settings): string {
+  if (office === "edge") return "edge";
   return officeHostKey ? digest(officeHostKey) : "hetzner";
 }

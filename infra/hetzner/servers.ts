@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import * as hcloud from "@pulumi/hcloud";
 import * as pulumi from "@pulumi/pulumi";
 import { digest } from "../boxes/files.ts";
@@ -5,15 +6,18 @@ import { userData } from "../boxes/hardening.ts";
 import { adopted, type Clouds, retained } from "../clouds/providers.ts";
 import type { Found } from "../clouds/survey.ts";
 import type { Role } from "../settings/keys.ts";
-import type { Plan } from "../settings/plan.ts";
+import { type Plan, serversOf } from "../settings/plan.ts";
 import { createBaseFirewall, createOfficeFirewall } from "./firewalls.ts";
 import { accessLabels, labels } from "./labels.ts";
+import { cancelOrder } from "./order.ts";
 
 export interface Machine {
   server: hcloud.Server;
   id: pulumi.Output<string>;
   ipv4: pulumi.Output<string>;
   ipv6: pulumi.Output<string>;
+  /** What has to be bought before this one is put to use. */
+  after: pulumi.Resource[];
 }
 
 /**
@@ -66,26 +70,42 @@ function createServer(
     { ...clouds.hetzner, ...options, ...adopted(existing), ignoreChanges: FIRST_BOOT_ONLY },
   );
   const id = existing ? server.id : server.id.apply((id) => confirmExists(id, name, clouds));
-  return { server, id, ipv4: server.ipv4Address, ipv6: server.ipv6Address };
+  return { server, id, ipv4: server.ipv4Address, ipv6: server.ipv6Address, after: [] };
 }
 
-export function createEdge(plan: Plan, found: Found, clouds: Clouds): Machine {
+/** One purchase after another, so that none is under way when an order has to be given back. */
+export function buyServers(plan: Plan, found: Found, clouds: Clouds): { edge: Machine; office: Machine | undefined } {
   const { settings } = plan;
+  const { project } = found;
+  const hooks = { onError: [cancelOrder(settings, project)] };
+  // The state may still list what was given back. A new trigger has that made again, with no need for a refresh.
+  const again = project.hasNoServer && { replacementTrigger: randomUUID() };
+  const dependsOn: pulumi.Resource[] = [createBaseFirewall(settings, found, clouds)];
+  const next = (id: string | undefined): pulumi.CustomResourceOptions => ({
+    ...retained(id),
+    ...(!id && { hooks, ...again }),
+    dependsOn: [...dependsOn],
+  });
+
   const address = (type: "ipv4" | "ipv6"): pulumi.Output<number> => {
     const name = `${settings.name}-${type}`;
     const args = { name, type, location: settings.location, labels: labels(settings, "edge") };
-    const options = { ...clouds.hetzner, ...retained(found.project.idOf("primaryIps", name)) };
-    return new hcloud.PrimaryIp(type, { ...args, autoDelete: false, deleteProtection: true }, options).id.apply(Number);
+    const options = { ...clouds.hetzner, ...next(project.idOf("primaryIps", name)) };
+    const ip = new hcloud.PrimaryIp(type, { ...args, autoDelete: false, deleteProtection: true }, options);
+    dependsOn.push(ip);
+    return ip.id.apply(Number);
   };
-  const args = {
-    publicNets: [{ ipv4Enabled: true, ipv4: address("ipv4"), ipv6Enabled: true, ipv6: address("ipv6") }],
-  };
-  const dependsOn = createBaseFirewall(settings, found, clouds);
-  return createServer("edge", plan, found, args, { retainOnDelete: true, dependsOn }, clouds);
-}
+  const idOf = (role: Role): string | undefined => project.idOf("servers", `${settings.name}-${role}`);
+  const publicNets = [{ ipv4Enabled: true, ipv4: address("ipv4"), ipv6Enabled: true, ipv6: address("ipv6") }];
+  const edge = createServer("edge", plan, found, { publicNets }, next(idOf("edge")), clouds);
+  if (!serversOf(settings).includes("office")) return { edge, office: undefined };
 
-/** Its addresses are automatic, and go when it does. */
-export function createOffice(plan: Plan, found: Found, clouds: Clouds): Machine {
-  const dependsOn = createOfficeFirewall(plan.settings, found, clouds);
-  return createServer("office", plan, found, {}, { dependsOn }, clouds);
+  // Last, because it is not retained, and the provider cannot delete a server that was given back.
+  // Its addresses are automatic, and go when it does.
+  const options = {
+    ...(!idOf("office") && { hooks }),
+    dependsOn: [edge.server, createOfficeFirewall(settings, found, clouds)],
+  };
+  const office = createServer("office", plan, found, {}, options, clouds);
+  return { edge: { ...edge, after: [office.server] }, office };
 }

@@ -1,21 +1,15 @@
 /** What is in the Hetzner project, and what there would make an `up` fail half-way, replace a server or lock us out. */
 import { Mistakes } from "../../agent/runtime/program.ts";
 import type { Keys, Role } from "../settings/keys.ts";
-import { ownMachine } from "../settings/own-machine.ts";
+import { serversOf } from "../settings/plan.ts";
 import type { Settings } from "../settings/settings.ts";
 import { HetznerApi, type Labelled } from "./api.ts";
 import { accessLabels, officePlace } from "./labels.ts";
+import type { ServerType } from "./offers.ts";
 
 interface Named {
   name: string;
   labels?: Record<string, string> | undefined;
-}
-
-export interface ServerType {
-  name: string;
-  architecture: string;
-  disk: number;
-  locations: { name: string; available: boolean }[];
 }
 
 export interface Inventory {
@@ -28,17 +22,13 @@ export interface Inventory {
 const START_OVER = "run `pulumi destroy` and `doorman purge`, then `pulumi up` and `doorman restore`";
 const NEW_OFFICE = "run `pulumi destroy`, which saves its data, then `pulumi up` and `doorman restore`";
 
-export function rolesOf(settings: Settings): Role[] {
-  return ownMachine(settings) ? ["edge"] : ["edge", "office"];
-}
-
 function ours<T extends Named>(all: T[], { name }: Settings, suffix: string): T | undefined {
   return all.find((one) => one.name === `${name}-${suffix}` && one.labels?.doorman === name);
 }
 
 function takenNames(settings: Settings, { servers, primaryIps, firewalls }: Inventory): string[] {
   const wanted: [string, Named[], string[]][] = [
-    ["server", servers, rolesOf(settings)],
+    ["server", servers, serversOf(settings)],
     ["Primary IP", primaryIps, ["ipv4", "ipv6"]],
     ["firewall", firewalls, ["base", "live", "office"]],
   ];
@@ -80,7 +70,9 @@ function changedLocation(settings: Settings, { servers, primaryIps }: Inventory)
 function movedOffice(settings: Settings, { firewalls }: Inventory): string[] {
   const place = ours(firewalls, settings, "live")?.labels?.office;
   if (!place || place === officePlace(settings)) return [];
-  return [`The office cannot move to another machine while it is deployed. Put its settings back and ${NEW_OFFICE}.`];
+  return [
+    `The office cannot move to another machine while it is deployed. Put its settings back or, to move it, ${NEW_OFFICE}.`,
+  ];
 }
 
 function unfitType(role: Role, settings: Settings, { servers, serverTypes }: Inventory): string[] {
@@ -114,7 +106,7 @@ export function obstaclesIn(inventory: Inventory, settings: Settings, keys: Keys
     ...changedAccess(settings, keys, inventory),
     ...changedLocation(settings, inventory),
     ...movedOffice(settings, inventory),
-    ...rolesOf(settings).flatMap((role) => unfitType(role, settings, inventory)),
+    ...serversOf(settings).flatMap((role) => unfitType(role, settings, inventory)),
   ];
 }
 
@@ -126,9 +118,11 @@ export interface Project {
   idOf(kind: "servers" | "primaryIps" | "firewalls" | "sshKeys", name: string): string | undefined;
   /** Whether the stack's state already holds a Cloudflare resource. See `createLiveFirewall`. */
   holds(resource: string): boolean;
+  /** No server, under any name, was made with this root secret. */
+  hasNoServer: boolean;
 }
 
-export async function surveyProject(settings: Settings, keys: Keys): Promise<Project> {
+export async function surveyProject(settings: Settings, keys: Keys, without?: Role): Promise<Project> {
   type Placed = Labelled & { location: { name: string } };
   const api = new HetznerApi(settings);
   const [machines, addresses, firewalls, sshKeys, serverTypes] = await Promise.all([
@@ -146,7 +140,8 @@ export async function surveyProject(settings: Settings, keys: Keys): Promise<Pro
     primaryDiskSize: server.primary_disk_size,
   }));
   const all = { servers, primaryIps, firewalls, sshKeys };
-  const obstacles = obstaclesIn({ ...all, serverTypes }, settings, keys);
+  const staying = servers.filter((server) => !without || server !== ours(servers, settings, without));
+  const obstacles = obstaclesIn({ ...all, servers: staying, serverTypes }, settings, keys);
   if (obstacles.length > 0) throw new Mistakes("Hetzner", obstacles);
 
   const live = firewalls.find(({ name }) => name === `${settings.name}-live`);
@@ -154,5 +149,6 @@ export async function surveyProject(settings: Settings, keys: Keys): Promise<Pro
     idOf: (kind, name) =>
       all[kind].find((found) => found.name === name && found.labels?.doorman === settings.name)?.id?.toString(),
     holds: (resource) => live?.labels?.[`holds-${resource}`] !== undefined,
+    hasNoServer: !servers.some(({ labels }) => labels.rootSecret === keys.fingerprint),
   };
 }

@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { runDemo } from "../../rehearsal/support/demo.ts";
+import { runDemo, serveModel } from "../../rehearsal/support/demo.ts";
 import { recordedStack } from "../../rehearsal/support/recorded-stack.ts";
 import { commit, EXAMPLE, gitIn, scratch } from "../../rehearsal/support/scratch.ts";
 import { hasLanguageHost } from "../../scripts/preview/pulumi.ts";
@@ -14,7 +14,8 @@ import { SECRET_SETTINGS } from "../settings/settings.ts";
 import { ROOT } from "./root.ts";
 
 const { settings, providers, changes } = await recordedStack();
-const { profile: _, rootSecret, ...given } = settings;
+const { url: modelUrl } = await serveModel();
+const { profile: _, rootSecret, ...given } = { ...settings, modelUrl };
 const ergo = (await must(join(ROOT, "scripts/setup/ergo.sh"), [])).trim();
 const inherited = Object.entries(process.env).filter(
   ([name]) => !/^(PULUMI_|DOORMAN_|npm_config_local_prefix)/.test(name),

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type ParseError, parse } from "jsonc-parser";
 import { z } from "zod";
 import type { Role } from "../settings/keys.ts";
+import { isTailnetAddress } from "../settings/own-machine.ts";
 import { coversEdge } from "../tailnet/policy.ts";
 import { linesOf, type Payload, payloadOf } from "./payload.ts";
 import { type Check, type Deployment, knownOnlyAtUp, type Rule, SERVER, STEP, Unreadable } from "./rule.ts";
@@ -75,6 +76,22 @@ export const ports: Rule = {
       if (knownOnlyAtUp(step).includes("connection")) return [];
       const onEdge = step.props.connection.hostKey === deployment.keys.ssh.edge.host.publicKey;
       return judgeUfw(payloadOf(step), onEdge ? "edge" : "office", deployment);
+    },
+  },
+};
+
+export const secretaryPlace: Rule = {
+  name: "secretary-is-private",
+  description: "The secretary listens on the tailnet, or on loopback if the owner has put it on the edge.",
+  checks: {
+    [STEP](step, { settings, keys }) {
+      const config = knownOnlyAtUp(step).length === 0 && payloadOf(step)["secretary.json"];
+      if (!config) return [];
+      const host = String(JSON.parse(config).listen?.host);
+      if (step.props.connection.hostKey !== keys.ssh.edge.host.publicKey)
+        return isTailnetAddress(host) ? [] : ["The secretary must listen on its tailnet address alone."];
+      if (settings.office !== "edge") return ["This step puts the secretary's keys on the edge."];
+      return host === "127.0.0.1" ? [] : ["On the edge, the secretary must listen on 127.0.0.1 alone."];
     },
   },
 };

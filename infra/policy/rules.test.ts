@@ -68,10 +68,18 @@ const acl = (policy) =>
     acl: typeof policy === "string" ? policy : `// Ours\n${JSON.stringify(policy)}`,
   });
 const granting = (src, rest) => acl({ grants: [GRANT, { src: [src], dst: ["*"], ip: ["*"] }], ...rest });
+const secretaryAt = (host, box) => step({ "secretary.json": JSON.stringify({ listen: { host } }) }, box);
 const key = (tags) => resource("tailscale:index/tailnetKey:TailnetKey", { tags });
 
 /** By rule: what it lets through, and what it refuses with which words. */
 const EXAMPLES = {
+  "secretary-is-private": {
+    passes: { "a tailnet address on the office": secretaryAt("100.64.0.2", office), "another step": step({}) },
+    fails: {
+      "every address": [secretaryAt("0.0.0.0", office), /tailnet address alone/],
+      "the edge, where the owner has not put it": [secretaryAt("127.0.0.1", edge), /keys on the edge/],
+    },
+  },
   "no-other-port": {
     passes: {
       "the stack's SSH port": firewall({ port: "2200" }, "office"),
@@ -217,4 +225,10 @@ for (const rule of RULES) {
 test("what the rules leave to `up` is named, and it is nothing but a step's connection and files", () => {
   const resources = [step(UNKNOWN), connecting(UNKNOWN, "CopyToRemote"), step({}), serverWith(UNKNOWN)];
   assert.deepEqual(resources.map(knownOnlyAtUp), [["stdin"], ["connection"], [], []]);
+});
+
+test("on one server, the secretary may listen on loopback alone", () => {
+  const alone = { ...deployment, settings: { ...deployment.settings, office: "edge" } };
+  const broken = (host) => RULES.flatMap((rule) => violations(rule, secretaryAt(host, edge), alone)).length;
+  assert.deepEqual(["127.0.0.1", "0.0.0.0"].map(broken), [0, 1]);
 });

@@ -2,10 +2,10 @@
 import { UnknownValueError } from "@pulumi/policy";
 import { explain } from "../../agent/runtime/program.ts";
 import { hostKeys, passwords, userDataSecrets } from "./access.ts";
-import { edgeGrant, ports, proxy } from "./network.ts";
+import { edgeGrant, ports, proxy, secretaryPlace } from "./network.ts";
 import { type Deployment, type Resource, type Rule, Unreadable } from "./rule.ts";
 
-export const RULES: Rule[] = [ports, passwords, userDataSecrets, proxy, hostKeys, edgeGrant];
+export const RULES: Rule[] = [ports, passwords, userDataSecrets, proxy, hostKeys, edgeGrant, secretaryPlace];
 
 /** What cannot be checked is a violation. Left to itself, the SDK would let an unknown value pass with a warning. */
 export function violations(rule: Rule, resource: Resource, deployment: Deployment): string[] {

@@ -40,7 +40,8 @@ async function backUp(office: Login, command: string, backup: ArchiveKey & { nam
 
 async function carryOut(step: LastStep): Promise<string> {
   const { login, server, task } = step;
-  if (await isGone(step)) return `The server at ${login.host} is already gone.`;
+  if (await isGone(step))
+    return `The server at ${login.host} is already gone. If the destroy stops at it, add --refresh.`;
   if ("backup" in task) return backUp(login, task.command, task.backup);
   try {
     return String(await runOn(login, task.command, task.stdin));

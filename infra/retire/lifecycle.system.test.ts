@@ -323,9 +323,10 @@ test("servers that were deleted by hand are named, and made again after a refres
   assert.equal(tailscale.devices.all.filter(({ tags }) => tags.length > 0).length, 2);
 });
 
-test("a destroy passes over servers that were deleted by hand", async () => {
+test("a destroy gets past servers that were deleted by hand, with a refresh", async () => {
   for (const { id } of hetzner.servers.all) await hetzner.deleteServer(id);
-  await must("destroy");
+  assert.match((await stack.destroy()).output, /not_found/);
+  await stack.pulumi("destroy", "--yes", "--skip-preview", "--refresh");
   assert.deepEqual(names(hetzner.firewalls), ["base"]);
 });
 

@@ -28,9 +28,13 @@ export function prepareLastBackup(office: Box, { settings, keys }: Plan, guarded
 }
 
 export async function offerRestore({ settings }: Plan, { project }: Found, parent: pulumi.Resource): Promise<void> {
+  const { name } = settings;
+  const isLive = project.idOf("firewalls", `${name}-live`);
   const deployed = ownMachine(settings)
-    ? project.idOf("firewalls", `${settings.name}-live`)
-    : project.idOf("servers", `${settings.name}-office`);
+    ? isLive
+    : settings.office === "edge"
+      ? isLive && project.idOf("servers", `${name}-edge`)
+      : project.idOf("servers", `${name}-office`);
   const backup = !deployed && newestBackup(settings.name);
   if (!backup) return;
   const command = `doorman restore --stack ${pulumi.getStack()} ${shellQuoted(backup)}`;

@@ -54,7 +54,7 @@ export function doormanConfig(
 }
 
 export function upstreamOf(
-  settings: AgentSettings & { anthropicKey: string | undefined },
+  settings: AgentSettings & { anthropicKey?: string | undefined },
 ): SecretaryConfig["upstream"] {
   return {
     url: settings.modelUrl,
@@ -65,7 +65,7 @@ export function upstreamOf(
 }
 
 export function secretaryConfig(
-  settings: AgentSettings & { anthropicKey: string | undefined; hostname?: string; ircHostname?: string },
+  settings: AgentSettings & { anthropicKey?: string | undefined; hostname?: string; ircHostname?: string },
   keys: Keys,
   wiring: Wiring,
   profile: Profile,

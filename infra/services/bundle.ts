@@ -74,6 +74,8 @@ async function buildBundle(entry: string): Promise<Built> {
     alias: {
       // Its CommonJS build, because the other finds its binary by reading a stack trace, which minifying breaks.
       "@photostructure/sqlite": SQLITE,
+      // Its other build hides its imports from a bundler.
+      "jsonc-parser": "jsonc-parser/lib/esm/main.js",
     },
     plugins: [leanIrcFramework],
     external: ["bufferutil", "utf-8-validate"],

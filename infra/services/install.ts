@@ -29,6 +29,15 @@ export function unit(name: string, values: Record<string, string> = {}): string 
   });
 }
 
+export function wire({ edge, office }: Record<Role, pulumi.Input<string>>): pulumi.Output<Wiring> {
+  return pulumi.output({
+    edgeAddress: edge,
+    officeAddress: office,
+    ircPort: PORTS.irc,
+    secretaryPort: PORTS.secretary,
+  });
+}
+
 const MIRRORS = "/var/lib/doorman-mirror";
 
 export async function installSite(
@@ -112,20 +121,20 @@ export async function installDoorman(
       release[shippedBeside(path)] = await packHistory({ ...snapshot, exclude: repository.exclude }, identities);
     }
     mirror.repositories.push(
-      snapshot ? { ...repository, kind: "bundle", location: `/opt/doorman/current/${path}` } : repository,
+      snapshot ? { ...repository, kind: "bundle", location: `${edge.home}/current/${path}` } : repository,
     );
   }
   const { id, copy } = edge.upload(release);
   const files = wiring.apply((wiring) => ({
     "doorman.json": JSON.stringify(doormanConfig(settings, keys, wiring, profile, { mirrors: MIRRORS, spool: SPOOL })),
     "mirror.json": JSON.stringify(mirror),
-    "doorman.service": unit("doorman.service", { OFFICE_ADDRESS: wiring.officeAddress }),
+    "doorman.service": unit("doorman.service", { HOME: edge.home, OFFICE_ADDRESS: wiring.officeAddress }),
     "doorman.nft": shipped("infra/services/units/doorman.nft", {
       IRC_PORT: wiring.ircPort,
       OFFICE_ADDRESS: wiring.officeAddress,
       SECRETARY_PORT: wiring.secretaryPort,
     }),
-    "doorman-mirror.service": unit("doorman-mirror.service"),
+    "doorman-mirror.service": unit("doorman-mirror.service", { HOME: edge.home }),
     "doorman-mirror.timer": unit("doorman-mirror.timer"),
   }));
   const step = edge.step("doorman", { values: { RELEASE: id }, files, dependsOn: [copy, ...dependsOn] });
@@ -171,19 +180,20 @@ function after(steps: remote.Command[]): pulumi.Output<string> {
  */
 export async function checkSystem(
   { edge, office }: Record<Role, Box>,
-  { hostname, ircHostname, nick, botFightMode }: Settings,
+  { hostname, ircHostname, nick, anthropicKey }: Settings,
   { content, services }: Record<"content" | "services", remote.Command[]>,
 ): Promise<void> {
   const steps = [...content, ...services];
   const inside = edge.step("check", {
-    values: { AFTER: after(steps), SITE_NAME: hostname },
+    values: { AFTER: after(steps), SITE_NAME: hostname, MODEL: anthropicKey ? "model" : "" },
     files: { "probe.cjs": await bundle("infra/services/probes/edge.ts") },
     dependsOn: steps,
   });
-  const visit: Visit = { hostname, ircHostname, nick, botFightMode };
-  office.step("visit", {
+  const visit: Visit = { hostname, ircHostname, nick };
+  const outside = office.step("visit", {
     values: { AFTER: after(services) },
     files: { "probe.cjs": await bundle("infra/services/probes/office.ts"), "visit.json": JSON.stringify(visit) },
     dependsOn: [inside],
   });
+  outside.stdout.apply((untried) => untried && pulumi.log.warn(untried, outside));
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { createServer } from "node:http";
 import { test } from "node:test";
 import { Hopeless } from "../../agent/runtime/time.ts";
 import { Gateway } from "../../agent/secretary/gateway/gateway.ts";
@@ -6,9 +7,13 @@ import { Ledger } from "../../agent/secretary/gateway/ledger.ts";
 import { LIST_PRICES } from "../../agent/secretary/gateway/prices.ts";
 import { serve } from "../../agent/secretary/http.ts";
 import { openStore } from "../../agent/secretary/store/store.ts";
+import { Authority } from "../../rehearsal/machines/internet/authority.ts";
+import { CloudflareProxy } from "../../rehearsal/machines/internet/proxy.ts";
+import { Cloudflare } from "../../rehearsal/providers/cloudflare.ts";
 import { serveModel } from "../../rehearsal/support/demo.ts";
+import { scratch } from "../../rehearsal/support/scratch.ts";
 import { listen } from "../../scripts/processes.ts";
-import { modelsAreReachable } from "./readiness.ts";
+import { chatSocket, doormanAnswers, isChallenge, modelsAreReachable, visitSite } from "./readiness.ts";
 
 test("one retired model is a warning; two, or a rejected key, are hopeless", async (t) => {
   const { model, url } = await serveModel();
@@ -34,4 +39,18 @@ test("one retired model is a warning; two, or a rejected key, are hopeless", asy
   await assert.rejects(modelsAreReachable(config), hopeless(/Set model .* Set investigationModel/));
   model.key = "another";
   await assert.rejects(modelsAreReachable(config), hopeless(/rejects the API key/));
+});
+
+test("a zone that already has Bot Fight Mode gives a warning, and a refusal of another kind is no challenge", async (t) => {
+  const cloudflare = new Cloudflare(new Authority(scratch(), "Unused"));
+  const proxy = new CloudflareProxy(cloudflare).attach(createServer(), true);
+  t.after(() => proxy.close().closeAllConnections());
+  const name = `127.0.0.1:${await listen(proxy, 0)}`;
+  const chat = () => doormanAnswers(chatSocket(`http://${name}`), "doorman");
+  await assert.rejects(chat(), (error) => !isChallenge(error) && /answered 530/.test(error.message));
+
+  cloudflare.records.add({ name, type: "A", content: "127.0.0.1", proxied: true });
+  cloudflare.fightMode = true;
+  await assert.rejects(chat(), isChallenge);
+  assert.match(await visitSite(`http://${name}`, "doorman"), /Bot Fight Mode.*was not tried. Open http/);
 });

@@ -4,16 +4,32 @@ import WebSocket from "ws";
 import type { DoormanConfig } from "../../agent/doorman/main.ts";
 import { CHECK_QUESTION, LOBBY, SOCKET_PATH } from "../../agent/protocol/chat.ts";
 import type { GatewayAccess, Refusal } from "../../agent/protocol/gateway.ts";
-import { log } from "../../agent/runtime/program.ts";
-import { Hopeless } from "../../agent/runtime/time.ts";
+import { explain, log } from "../../agent/runtime/program.ts";
+import { Hopeless, waitFor } from "../../agent/runtime/time.ts";
 import { visit } from "./ergo/session.ts";
 
 const HEADERS = { "user-agent": "doorman-check" };
 const REQUEST_DEADLINE_MS = 30_000;
 
+/** Bot Fight Mode does this to a program, above all to one in a data centre, and no rule can exempt it. */
+const CHALLENGE = "Cloudflare challenges this program, as Bot Fight Mode does";
+
+export function isChallenge(error: unknown): boolean {
+  return explain(error).includes(CHALLENGE);
+}
+
 export function chatSocket(site: string, options: WebSocket.ClientOptions = {}, headers: object = {}): WebSocket {
   const url = site.replace("http", "ws") + SOCKET_PATH;
-  return new WebSocket(url, "text.ircv3.net", { origin: site, ...options, headers: { ...HEADERS, ...headers } });
+  const socket = new WebSocket(url, "text.ircv3.net", {
+    origin: site,
+    ...options,
+    headers: { ...HEADERS, ...headers },
+  });
+  return socket.on("unexpected-response", (request, { statusCode, headers }) =>
+    request.destroy(
+      headers["cf-mitigated"] === "challenge" ? new Hopeless(CHALLENGE) : new Error(`${url} answered ${statusCode}.`),
+    ),
+  );
 }
 
 export async function siteIsServed(site: string): Promise<void> {
@@ -22,6 +38,7 @@ export async function siteIsServed(site: string): Promise<void> {
     headers: HEADERS,
     signal: AbortSignal.timeout(REQUEST_DEADLINE_MS),
   });
+  if (response.headers.get("cf-mitigated") === "challenge") throw new Hopeless(CHALLENGE);
   if (!(await response.text()).includes("data-doorman"))
     throw new Error(`${site} answered ${response.status}, without our page.`);
 }
@@ -42,6 +59,18 @@ export function doormanAnswers(socket: Socket | WebSocket, nick: string): Promis
     );
     if (!present) throw new Error(`${nick} is not in ${LOBBY}.`);
   });
+}
+
+/** Comes in through Cloudflare. If Cloudflare lets no program do that, gives a warning that says so. */
+export async function visitSite(site: string, nick: string): Promise<string | undefined> {
+  try {
+    await waitFor(`${site}, through Cloudflare`, 300, () => siteIsServed(site));
+    await waitFor("an answer in the browser's chat", 90, () => doormanAnswers(chatSocket(site), nick));
+    return undefined;
+  } catch (error) {
+    if (!isChallenge(error)) throw error;
+    return `${CHALLENGE}, so the way through it was not tried. Open ${site} in a browser, and ask a question.`;
+  }
 }
 
 function callGateway({ url, token }: GatewayAccess, path: string, body?: object): Promise<Response> {

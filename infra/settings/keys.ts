@@ -46,7 +46,7 @@ export interface Keys {
   /** Seals the backups. */
   archive: { key: string; fingerprint: string };
   edgeToken: string;
-  /** Lets the `doorman` command in to the secretary. The edge never has it. */
+  /** Lets the `doorman` command in to the secretary. Only the secretary's machine has it, which may be the edge. */
   ownerToken: string;
   ircPassword(account: string): string;
   ircSalt(account: string): Buffer;
@@ -69,7 +69,7 @@ export function deriveKeys(rootSecret: string, edgeGeneration: number): Keys {
     archive: { key: derive("backup").toString("hex"), fingerprint },
     ssh: { edge: ssh(edge), office: ssh("office") },
     edgeToken: derive(`${edge}/token`).toString("hex"),
-    ownerToken: derive("office/owner-token").toString("hex"),
+    ownerToken: derive(`${edge}/owner-token`).toString("hex"),
     ircPassword: (account) => derive(`${edge}/irc/${account}`).toString("hex"),
     ircSalt: (account) => derive(`${edge}/irc-salt/${account}`),
   };

@@ -57,9 +57,12 @@ export function ownMachine({ officeSsh, officeSshKey, officeHostKey }: OwnMachin
 }
 
 /** They come all together or not at all. */
-export function missingOwnMachineSettings(given: Record<string, unknown>): string[] {
+export function ownMachineMistakes(given: Record<string, unknown>, office: string | undefined): string[] {
   const all = Object.keys(OwnMachineSettings.shape);
-  const missing = all.filter((setting) => given[setting] === undefined);
-  if (missing.length === all.length) return [];
-  return missing.map((setting) => `${setting} is not set, and an office on your own machine needs it.`);
+  const present = all.filter((setting) => given[setting] !== undefined);
+  if (present.length === 0) return [];
+  if (office === "edge") return [`office is edge, and ${present[0]} puts it on your own machine. Remove one of them.`];
+  return all
+    .filter((setting) => !present.includes(setting))
+    .map((setting) => `${setting} is not set, and an office on your own machine needs it.`);
 }

@@ -30,6 +30,16 @@ test("seven settings are enough", async () => {
   );
 });
 
+test("one server needs no Tailscale, and no layout needs the model's key", async () => {
+  const without = { tailscaleToken: undefined, anthropicKey: undefined };
+  assert.deepEqual(await mistakes({ ...without, office: " Edge" }), []);
+  assert.match((await mistakes(without)).join("\n"), /^tailscaleToken is not set.*office set to edge.*$/);
+  assert.match(
+    (await mistakes({ office: "edge", officeSsh: "ada@nas" })).join("\n"),
+    /^office is edge, and officeSsh.*$/,
+  );
+});
+
 test("values are understood as people type them", async () => {
   const key = "ssh-ed25519 AAAAC3Nz ada@laptop";
   const cases = [

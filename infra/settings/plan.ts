@@ -10,7 +10,7 @@ import type { Login } from "../boxes/ssh.ts";
 import { readOwnSite } from "../services/site/own-site.ts";
 import { deriveKeys, type Keys, type Role } from "./keys.ts";
 import { mailMistakes } from "./mail.ts";
-import { missingOwnMachineSettings, ownMachine } from "./own-machine.ts";
+import { ownMachine, ownMachineMistakes } from "./own-machine.ts";
 import { RESERVED_NICKS, Settings } from "./settings.ts";
 
 /** All that can be known, and checked, without asking a cloud. */
@@ -38,7 +38,7 @@ export function readSettings(given: Record<string, unknown>, stack: Stack, mista
     const meant = known.find((other) => other.toLowerCase() === key.toLowerCase().replace(/[-_]/g, ""));
     mistakes.push(`${key} is not a setting.${meant ? ` Did you mean ${meant}?` : ""}`);
   }
-  const settings: Record<string, unknown> = {};
+  const settings: Partial<Settings> & Record<string, unknown> = {};
   for (const [key, schema] of Object.entries(Settings.shape)) {
     const { data, error } = schema.safeParse(given[key]);
     if (String(given[key]).includes(PLACEHOLDER)) {
@@ -50,7 +50,11 @@ export function readSettings(given: Record<string, unknown>, stack: Stack, mista
       settings[key] = data;
     }
   }
-  mistakes.push(...missingOwnMachineSettings(given));
+  if (settings.office === "separate" && given.tailscaleToken === undefined) {
+    mistakes.push("tailscaleToken is not set. Only one server, with office set to edge, goes without it.");
+    delete settings.tailscaleToken;
+  }
+  mistakes.push(...ownMachineMistakes(given, settings.office));
   return settings;
 }
 
@@ -119,9 +123,14 @@ export async function makePlan(given: Record<string, unknown>, stack: Stack): Pr
   return { settings, keys, ...owner, ownSite, projectFolder: stack.projectFolder };
 }
 
+/** The boxes that are Hetzner servers of their own. */
+export function serversOf(settings: Settings): Role[] {
+  return settings.office === "edge" || ownMachine(settings) ? ["edge"] : ["edge", "office"];
+}
+
 /** How Pulumi and the `doorman` command get into a box, apart from its address. */
 export function loginTo(role: Role, settings: Settings, keys: Keys): Omit<Login, "host"> {
-  const { deploy, host } = keys.ssh[role];
+  const { deploy, host } = keys.ssh[settings.office === "edge" ? "edge" : role];
   const own = role === "office" && ownMachine(settings);
   return own || { port: settings.sshPort, user: "deploy", privateKey: deploy.privateKey, hostKey: host.publicKey };
 }

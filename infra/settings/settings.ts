@@ -12,9 +12,9 @@ import { OwnMachineSettings } from "./own-machine.ts";
 import { flag, json, number, text, url, whole } from "./values.ts";
 
 const GAMJA_RELEASE = "https://codeberg.org/emersion/gamja/archive/v1.0.0-beta.11.tar.gz";
-/** As Alpine Linux's package of this release pins it. */
+/** Of the files in that release, which is commit caf6e9978b8db4e4c45b0380f65e7ce825d65e67. */
 const GAMJA_SHA512 =
-  "dcaf02b4fec9c116ec67374a7c1be1fff046402258169f0e07e6e6963a3fb822ee380e8a2b7ed227c6f408ced317ceb2cc4f92dd9c41ebf7de23c04b7908d6b9";
+  "e92dcf9aef1c19e28cbc8a8dde8892878209f1eed1e24b74307df94576397fff0c9f618f3b2dc9ff08414bd42718777f68ed0da619fd7655cb9c93ce24445a85";
 
 /** A page's address, or a bare host name, gives its origin. */
 const origin = text
@@ -50,7 +50,9 @@ export const SiteSettings = z.strictObject({
     .toLowerCase()
     .regex(/^[\da-f]{128}$/, "must be a SHA-512 digest of 128 hex digits")
     .default(GAMJA_SHA512)
-    .describe("The digest that the archive must have."),
+    .describe(
+      "The digest of the files in the archive, or of the archive itself. `up` prints the first if neither fits.",
+    ),
 });
 
 export type SiteSettings = z.output<typeof SiteSettings>;
@@ -143,13 +145,22 @@ export const Settings = z.strictObject({
     .regex(/^[\w-]{40,80}$/, "must be an API token of 40 to 80 characters, not the global key")
     .describe("A Cloudflare API token for the zone."),
   tailscaleToken: text
-    .regex(/^tskey-api-[\w-]+$/, "must be an API access token, which starts with tskey-api-")
-    .describe("A Tailscale API access token."),
-  anthropicKey: text.regex(/^[!-~]{20,}$/, "must be an API key, with no spaces").describe("The model's API key."),
+    .regex(
+      /^tskey-(api|client-\w+)-[\w-]+$/,
+      "must be an access token, which starts with tskey-api-, or an OAuth client's secret, which starts with tskey-client-",
+    )
+    .optional()
+    .describe("A Tailscale OAuth client's secret, or an API access token. Required unless `office` is `edge`."),
+  anthropicKey: text
+    .regex(/^[!-~]{20,}$/, "must be an API key, with no spaces")
+    .optional()
+    .describe("The model's API key. Without one, the doorman quotes your profile and computed facts."),
   rootSecret: text
     .min(32, "must be at least 32 characters; make one with: openssl rand -hex 32")
     .describe("Yields every other key and password. Keep a copy."),
-  adminSshKeys: json(sshKeys).default([]).describe("The owner's SSH public keys, for the user `deploy` on both boxes."),
+  adminSshKeys: json(sshKeys)
+    .default([])
+    .describe("The owner's SSH public keys, for the user `deploy` on the servers."),
   narrowTailnetWildcard: flag
     .default(false)
     .describe("Allows a tailnet rule whose source is `*` to be narrowed to `autogroup:member`."),
@@ -158,7 +169,12 @@ export const Settings = z.strictObject({
     .regex(/^[a-z]([a-z\d-]{0,30}[a-z\d])?$/, "must be up to 32 small letters, digits and hyphens")
     .optional()
     .describe("Names and labels all that we make. By default `doorman-` and the stack's name. Never change it."),
-  location: slug.default("fsn1").describe("The Hetzner location of both servers."),
+  office: text
+    .toLowerCase()
+    .pipe(z.enum(["separate", "edge"], "must be separate or edge"))
+    .default("separate")
+    .describe("`edge` runs the secretary on the edge: one server and no tailnet, but root there gains all its keys."),
+  location: slug.default("fsn1").describe("The Hetzner location of the servers."),
   edgeType: slug.default("cx23").describe("The edge's server type."),
   officeType: slug.default("cx23").describe("The office's server type."),
   ...OwnMachineSettings.shape,
@@ -166,7 +182,7 @@ export const Settings = z.strictObject({
     .refine((port) => port >= 1024 && port <= 32767, "must be from 1024 to 32767")
     .refine((port) => !Object.values<number>(PORTS).includes(port), "is a port that doorman itself uses")
     .default(2222)
-    .describe("The SSH port of both boxes. It cannot change once the edge exists."),
+    .describe("The SSH port of the servers. It cannot change once the edge exists."),
   edgeGeneration: number(/^[1-9]\d{0,5}$/, "must be a whole number from 1")
     .default(1)
     .describe("Goes into every key that the edge knows. `doorman rebuild-edge` raises it."),
@@ -185,6 +201,18 @@ export const UNHEARD =
 
 export function isHeard(settings: Partial<AgentSettings>): boolean {
   return Boolean(settings.smtpServer || settings.notifyUrl || settings.watchBackoffice);
+}
+
+export const NO_MODEL =
+  "anthropicKey is not set, so the doorman quotes your profile and computed facts. To add the model, run `pulumi config set --secret anthropicKey` and `pulumi up`.";
+export const NO_ADMIN_KEY = "adminSshKeys is empty, so you have no key of your own on the servers.";
+
+export function warningsAbout(settings: Settings): string[] {
+  return [
+    !isHeard(settings) && UNHEARD,
+    !settings.anthropicKey && NO_MODEL,
+    settings.adminSshKeys.length === 0 && NO_ADMIN_KEY,
+  ].filter((warning) => warning !== false);
 }
 
 export const SECRET_SETTINGS = [

@@ -47,10 +47,18 @@ export function coversEdge(sources: string[], edge: string, definitions: Record<
   return false;
 }
 
-const MEMBERS = "autogroup:member";
+/** Older tailnets have the plural, and no policy may hold both forms. */
+function membersIn(root: Node): string {
+  return /"autogroup:members[":]/.test(JSON.stringify(getNodeValue(root))) ? "autogroup:members" : "autogroup:member";
+}
 
 export function tagOf(name: string, role: Role): string {
   return `tag:${name}-${role}`;
+}
+
+/** A machine of the owner's gets no tag. */
+export function tagsOf({ name, officeTailnetAddress }: PolicySettings): string[] {
+  return [...(officeTailnetAddress ? [] : [tagOf(name, "office")]), tagOf(name, "edge")];
 }
 
 function parse(policy: string): Node {
@@ -107,9 +115,10 @@ function definitionsIn(root: Node): Record<string, string | string[]> {
 function closeToEdge(policy: string, name: string, mayNarrow: boolean): string {
   const root = parse(policy);
   const sections = [member(root, "acls"), member(root, "grants")];
-  const consent = `Set narrowTailnetWildcard to true to have it narrowed to ${MEMBERS}, which leaves out your tagged devices.`;
+  const members = membersIn(root);
+  const consent = `Set narrowTailnetWildcard to true to have it narrowed to ${members}, which leaves out your tagged devices.`;
   if (sections.every((section) => !section)) {
-    if (mayNarrow) return ensureEntry(policy, "grants", { src: [MEMBERS], dst: ["*"], ip: ["*"] });
+    if (mayNarrow) return ensureEntry(policy, "grants", { src: [members], dst: ["*"], ip: ["*"] });
     throw new Mistakes("Tailscale", [`The tailnet's policy has no rules, which allows everything. ${consent}`]);
   }
   const sources = sections
@@ -127,10 +136,10 @@ function closeToEdge(policy: string, name: string, mayNarrow: boolean): string {
   if (obstacles.length > 0) throw new Mistakes("Tailscale", obstacles);
   return sources
     .sort((a, b) => b.offset - a.offset)
-    .reduce((text, { offset, length }) => `${text.slice(0, offset)}"${MEMBERS}"${text.slice(offset + length)}`, policy);
+    .reduce((text, { offset, length }) => `${text.slice(0, offset)}"${members}"${text.slice(offset + length)}`, policy);
 }
 
-type PolicySettings = Pick<Settings, "name" | "sshPort" | "narrowTailnetWildcard" | "officeTailnetAddress">;
+export type PolicySettings = Pick<Settings, "name" | "sshPort" | "narrowTailnetWildcard" | "officeTailnetAddress">;
 type Entries = Record<"grants" | "tests", object[]>;
 
 function grant(from: string, to: string, port: number): object {
@@ -172,11 +181,12 @@ function cut(policy: string, { offset, length }: Node): string {
   return (/^\r?\n/.test(rest) ? before.replace(/\n[ \t]*$/, "") : before) + rest;
 }
 
-function cutEntries(original: string, name: string, wanted: Entries): string {
+/** Takes out our entries that are not wanted, in the sections that are named. */
+function cutEntries(original: string, name: string, wanted: Partial<Entries>): string {
   let policy = original;
-  for (const section of ["grants", "tests"] as const) {
+  for (const section of Object.keys(wanted) as (keyof Entries)[]) {
     const unwanted = (member(parse(policy), section)?.children ?? []).filter(
-      (entry) => isOurs(entry, name, section) && !wanted[section].some((kept) => holds(entry, kept)),
+      (entry) => isOurs(entry, name, section) && !wanted[section]?.some((kept) => holds(entry, kept)),
     );
     policy = unwanted.reduceRight(cut, policy);
   }
@@ -190,12 +200,16 @@ export function mergePolicy(original: string, settings: PolicySettings): string 
   for (const section of ["tests", "grants"] as const) {
     for (const entry of entries[section]) policy = ensureEntry(policy, section, entry);
   }
-  for (const tag of [...(officeTailnetAddress ? [] : [tagOf(name, "office")]), tagOf(name, "edge")]) {
+  for (const tag of tagsOf(settings)) {
     policy = ensure(policy, "tagOwners", "{}", `"${tag}": ["autogroup:admin"]`, (owners) =>
       Boolean(member(owners, tag)),
     );
   }
   return policy;
+}
+
+export function withoutOurTests(policy: string, name: string): string {
+  return cutEntries(policy, name, { tests: [] });
 }
 
 /** A tag stays defined while a rule of the owner's names it, because Tailscale would refuse the policy otherwise. */

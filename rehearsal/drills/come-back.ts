@@ -1,24 +1,7 @@
 import assert from "node:assert/strict";
-import { setTimeout as sleep } from "node:timers/promises";
-import type { Lab } from "../machines/lab.ts";
-import { homePage } from "./check/probes.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { destroy, up } from "./harness/owner.ts";
-
-/** Asks for the site through Cloudflare again and again while the work lasts, and gives each outcome. */
-async function watchSite(lab: Lab, work: () => Promise<void>): Promise<string[]> {
-  const seen: string[] = [];
-  let working = true;
-  const watch = async (): Promise<void> => {
-    for (; working; await sleep(3000)) {
-      const page = await homePage(lab).catch(String);
-      const form = page.includes("has retired") ? "retired" : "live";
-      seen.push(page.includes("Ada Example") ? form : `no site: ${page}`);
-    }
-  };
-  await Promise.all([watch(), work().finally(() => (working = false))]);
-  return seen;
-}
+import { watchSite } from "./harness/visitor.ts";
 
 export default {
   title: "After a destroy, `up` takes the same edge back, and the site answers throughout",

@@ -1,22 +1,14 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { waitFor } from "../../agent/runtime/time.ts";
-import { writeFiles } from "../../infra/boxes/files.ts";
 import { type Outcome, run } from "../../scripts/processes.ts";
 import type { Lab } from "../machines/lab.ts";
 import { type Drill, note } from "./harness/drill.ts";
 
 const MAIN = join(import.meta.dirname, "../../scripts/main.ts");
 
-/** On a machine that trusts the rehearsal's roots as the owner's trusts the public ones. */
-function doorman({ folder, stack, internet }: Lab, ...args: string[]): Promise<Outcome> {
-  writeFiles(folder, { "owner-roots.pem": internet.roots.web + internet.roots.acme });
-  const env = {
-    ...stack.variables,
-    HOME: stack.folder,
-    USER: "rehearsal",
-    NODE_EXTRA_CA_CERTS: join(folder, "owner-roots.pem"),
-  };
+function doorman({ stack }: Lab, ...args: string[]): Promise<Outcome> {
+  const env = { ...stack.variables, HOME: stack.folder, USER: "rehearsal" };
   return run(process.execPath, [MAIN, ...args], { cwd: stack.folder, env, timeout: 900_000 });
 }
 

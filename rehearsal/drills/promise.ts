@@ -4,37 +4,13 @@ import { waitFor } from "../../agent/runtime/time.ts";
 import { PORTS } from "../../infra/boxes/ports.ts";
 import { listen } from "../../scripts/processes.ts";
 import { ADDRESSES } from "../machines/internet/addresses.ts";
-import { type Lab, onBoth } from "../machines/lab.ts";
+import { onBoth } from "../machines/lab.ts";
 import { onDisk } from "./check/probes.ts";
 import { tailnetAddress } from "./harness/boxes.ts";
 import { joinDevice } from "./harness/devices.ts";
 import { type Drill, note } from "./harness/drill.ts";
 import { secretLine, secretsOf } from "./harness/owner.ts";
-
-/** A script that prints those of the targets, each as HOST/PORT, that accept a connection. */
-function dialling(targets: string[]): string {
-  return `for target in ${targets.join(" ")}; do
-    { timeout 20 bash -c "</dev/tcp/$target" 2>/dev/null && echo $target; } &
-  done; wait`;
-}
-
-function lines(output: string): string[] {
-  return output.split("\n").filter(Boolean).sort();
-}
-
-/** Runs a script in a copy of the doorman's unit, and so as its user and in its sandbox. */
-function asDoorman(lab: Lab, script: string): Promise<string> {
-  return lab.onBox(
-    "edge",
-    `trap 'rm -f /run/probe.* /run/systemd/system/probe.service' EXIT
-echo ${btoa(script)} | base64 -d >/run/probe.sh
-sed 's|^ExecStart=.*|Type=oneshot\\nExecStart=-/bin/bash /run/probe.sh\\nStandardOutput=truncate:/run/probe.out\\nStandardError=null|; /^Restart=/d' \\
-  /etc/systemd/system/doorman.service >/run/systemd/system/probe.service
-systemctl daemon-reload
-systemctl start probe
-cat /run/probe.out`,
-  );
-}
+import { asDoorman, dialling, lines } from "./harness/sandbox.ts";
 
 export default {
   title: "Root on the edge gets no secret and no other device, and the doorman gets less",

@@ -36,7 +36,7 @@ export default {
 
     breakAgents("has another");
     for (const agent of ["doorman", "secretary"]) {
-      edit(`infra/boxes/units/${agent}.service`, (text) => text.replace("/usr/bin/node", "/usr/bin/missing"));
+      edit(`infra/services/units/${agent}.service`, (text) => text.replace("/usr/bin/node", "/usr/bin/missing"));
     }
     await upFails(lab, /usr\/bin\/missing.*previous release is running/s);
     assert.deepEqual(await installed(), before);

@@ -1,5 +1,6 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { writeFiles } from "../../infra/boxes/files.ts";
 import { deriveKeys, type Role, sshKey } from "../../infra/settings/keys.ts";
 import { Settings } from "../../infra/settings/settings.ts";
 import { parseConfig } from "../../scripts/commands/stack.ts";
@@ -25,6 +26,8 @@ export interface Lab extends StandIns {
   ircHostname: string;
   /** Gives the stack's settings as they now are. After it, `connection` follows a new port or generation. */
   rereadSettings(): Promise<Record<string, string>>;
+  /** The roles that have a machine of their own. With one server, the office's is the edge. */
+  boxes(): Role[];
   server(role: Role): Stored<ServerRow>;
   /** With the owner's own key, not the deployment's. */
   connection(role: Role): Connection;
@@ -65,6 +68,9 @@ export async function startLab(
     privateNotes: "rehearsal-privateNotesCanary",
   };
   const stack = await Stack.create(join(folder, "project"), standIns.providers, given);
+  // The owner's machine trusts the rehearsal's roots, as a real one trusts the public ones.
+  writeFiles(folder, { "roots.pem": machines.surroundings.roots });
+  stack.variables.NODE_EXTRA_CA_CERTS = join(folder, "roots.pem");
   let settings = Settings.parse(given);
   const { hostname } = settings;
   const rereadSettings = async (): Promise<Record<string, string>> => {
@@ -72,8 +78,9 @@ export async function startLab(
     settings = Settings.parse(now);
     return now;
   };
+  const machineOf = (role: Role): Role => (settings.office === "edge" ? "edge" : role);
   const server = (role: Role): Stored<ServerRow> => {
-    const found = standIns.hetzner.servers.all.find(({ name }) => name.endsWith(role));
+    const found = standIns.hetzner.servers.all.find(({ name }) => name.endsWith(machineOf(role)));
     if (!found) throw new Error(`There is no ${role}.`);
     return found;
   };
@@ -82,7 +89,7 @@ export async function startLab(
     port: settings.sshPort,
     user: "deploy",
     privateKey: owner.privateKey,
-    hostKey: deriveKeys(settings.rootSecret, settings.edgeGeneration).ssh[role].host.publicKey,
+    hostKey: deriveKeys(settings.rootSecret, settings.edgeGeneration).ssh[machineOf(role)].host.publicKey,
     dialErrorLimit: 1,
     perDialTimeout: 120,
   });
@@ -97,6 +104,7 @@ export async function startLab(
     machines,
     site: `https://${hostname}`,
     ircHostname: `irc.${hostname}`,
+    boxes: () => [...new Set(ROLES.map(machineOf))],
     server,
     connection,
     onBox: (role, script) =>

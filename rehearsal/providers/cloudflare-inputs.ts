@@ -30,6 +30,7 @@ const Rule = z.strictObject({
       ssl: z.enum(["off", "flexible", "full", "strict"]),
       emailObfuscation: z.boolean(),
       rocketLoader: z.boolean(),
+      disableRum: z.literal(true),
       fromValue: z.strictObject({
         statusCode: z.literal([301, 302, 307, 308]),
         preserveQueryString: z.boolean(),

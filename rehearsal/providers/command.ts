@@ -1,6 +1,8 @@
 /** Stands in for @pulumi/command's provider, with its rules on when a script runs and what a failure prints. */
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { connect } from "node:net";
 import { z } from "zod";
 import { type Outcome, run } from "../../scripts/processes.ts";
 import { kind, type StandIn } from "./plugin.ts";
@@ -11,6 +13,7 @@ const Connection = z.strictObject({
   user: z.string(),
   privateKey: z.string(),
   hostKey: z.string().optional(),
+  agentSocketPath: z.string().optional(),
   dialErrorLimit: z.number(),
   perDialTimeout: z.number(),
 });
@@ -71,7 +74,13 @@ export interface Engine {
   env: NodeJS.ProcessEnv;
 }
 
-export function commandStandIn(shell: Shell, engine: () => Engine): StandIn {
+export function commandStandIn(ssh: Shell, engine: () => Engine): StandIn {
+  // The provider calls on an SSH agent first, even if it has been given a key.
+  const shell: Shell = async (connection, ...rest) => {
+    const agent = connection.agentSocketPath ?? (engine().env.SSH_AUTH_SOCK || undefined);
+    if (agent !== undefined) await once(connect({ path: agent }).end().resume(), "connect");
+    return ssh(connection, ...rest);
+  };
   const copy = async (inputs: z.infer<typeof Copy>, name: string): Promise<z.infer<typeof Copy>> => {
     const script = `mkdir -p "$(dirname ${inputs.remotePath})" && cat >${inputs.remotePath}`;
     succeeded(script, await shell(inputs.connection, script, readFileSync(inputs.source.path), name));

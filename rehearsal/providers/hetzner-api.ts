@@ -2,7 +2,7 @@
 import type { Server } from "node:http";
 import { z } from "zod";
 import { type Hetzner, selects } from "./hetzner.ts";
-import { httpApi } from "./http-api.ts";
+import { httpApi, type Route } from "./http-api.ts";
 
 const Protection = z.strictObject({ delete: z.boolean() });
 const Removal = z.strictObject({
@@ -11,7 +11,7 @@ const Removal = z.strictObject({
   ),
 });
 
-const MONTHLY: Record<string, number> = { cx23: 5.49, cax11: 5.99, cx33: 8.49 };
+const MONTHLY: Record<string, number> = { cx23: 5.49, cax11: 5.99, cx33: 8.49, cpx12: 11.99 };
 
 function priced(net: number, locations: { name: string }[]): object[] {
   const price_monthly = { net: net.toFixed(10), gross: (net * 1.19).toFixed(16) };
@@ -39,7 +39,7 @@ export function hetznerApi(hetzner: Hetzner): Server {
       })),
     })),
   });
-  return httpApi(hetzner.token, {
+  const routes: Record<string, Route> = {
     "GET /v1/(servers|primary_ips|firewalls|ssh_keys)": ([collection = ""], query) => ({
       [collection]: rows()
         [collection as keyof ReturnType<typeof rows>].filter((row) => selects(query.get("label_selector"), row))
@@ -72,6 +72,9 @@ export function hetznerApi(hetzner: Hetzner): Server {
     }),
     "GET /v1/servers/(\\d+)": ([id = ""]) => ({ server: { id: Number(servers.get(id).id) } }),
     "DELETE /v1/servers/(\\d+)": ([id = ""]) => hetzner.deleteServer(servers.get(id).id),
+    "POST /v1/ssh_keys": () => {
+      throw new Error(hetzner.readOnly ? "(token_readonly)" : "name and public_key are missing (invalid_input)");
+    },
     "DELETE /v1/ssh_keys/(\\d+)": ([id = ""]) => sshKeys.remove(sshKeys.get(id).id),
     "POST /v1/primary_ips/(\\d+)/actions/change_protection": ([id = ""], _, body) =>
       void primaryIps.change(id, { deleteProtection: Protection.parse(body).delete }),
@@ -89,5 +92,6 @@ export function hetznerApi(hetzner: Hetzner): Server {
       if (firewalls.get(id).applyTos.length > 0) throw new Error("(resource_in_use)");
       return hetzner.deleteFirewall(id);
     },
-  });
+  };
+  return httpApi(hetzner.token, routes, hetzner.hiccups);
 }

@@ -39,7 +39,7 @@ export const Server = z.strictObject({
   name,
   labels,
   location,
-  serverType: z.enum(["cx23", "cx33", "cax11", "cpx11", "cpx22"]),
+  serverType: z.enum(["cx23", "cx33", "cax11", "cpx11", "cpx12", "cpx22"]),
   image: z.literal("debian-13"),
   sshKeys: z.array(z.string()).optional(),
   userData: z

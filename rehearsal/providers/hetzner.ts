@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { Firewall, PrimaryIp, type Rule, Server, SshKey } from "./hetzner-inputs.ts";
+import type { Hiccup } from "./http-api.ts";
 import { kind, type Properties, type StandIn, type Stored } from "./plugin.ts";
 import { Table } from "./table.ts";
 
@@ -48,8 +49,15 @@ export class Hetzner implements StandIn {
     serverType("cx33", "x86", 80, EUROPE),
     serverType("cax11", "arm", 40, EUROPE),
     serverType("cpx11", "x86", 40, ["ash", "hil"]),
+    serverType("cpx12", "x86", 40, [...EUROPE, "sin"]),
     serverType("cpx22", "x86", 80, [...EUROPE, "sin"]),
   ];
+  /** Types and locations that are listed as available, and still refuse an order. */
+  readonly refusing = new Set<string>();
+  /** The token may only read, which is what Hetzner's console offers first. */
+  readOnly = false;
+  /** The passing faults with which the API answers its next calls. */
+  readonly hiccups: Hiccup[] = [];
   #hardware: Hardware;
   #addresses = 10;
 
@@ -113,7 +121,8 @@ export class Hetzner implements StandIn {
         await this.#enforce(this.servers.change(old.id, { name, labels, serverType, primaryDiskSize }));
         return { ...old, ...inputs, primaryDiskSize };
       },
-      delete: ({ id }) => this.deleteServer(id),
+      // The provider does not pass over a server that is already gone.
+      delete: ({ id }) => this.deleteServer(this.servers.get(id).id),
       read: (id) => this.servers.all.map(readable).find((server) => server.id === id),
     }),
   };
@@ -147,6 +156,8 @@ export class Hetzner implements StandIn {
   async #createServer(inputs: z.infer<typeof Server>): Promise<Stored<ServerRow>> {
     const { name, location, publicNets, sshKeys = [] } = inputs;
     const primaryDiskSize = this.#sold(inputs.serverType, location).disk;
+    if (this.refusing.has(location)) throw new Error("server location disabled (resource_unavailable)");
+    if (this.refusing.has(inputs.serverType)) throw new Error("error during placement (resource_unavailable)");
     const rootKeys = sshKeys.map((id) => this.sshKeys.get(id).publicKey);
     if (rootKeys.length === 0)
       throw new Error("Without an SSH key the root password is expired, and scripted logins fail.");

@@ -25,7 +25,7 @@ export interface Rules {
 
 /** A device without tags is a member's. */
 export function covers(selectors: string[], tags: string[]): boolean {
-  const own = tags.length > 0 ? [...tags, "autogroup:tagged"] : ["autogroup:member"];
+  const own = tags.length > 0 ? [...tags, "autogroup:tagged"] : ["autogroup:member", "autogroup:members"];
   return selectors.some((selector) => selector === "*" || own.includes(selector));
 }
 
@@ -51,11 +51,16 @@ export function allows({ access }: Rules, from: string[], to: string[], port: nu
   );
 }
 
-/** Throws if the service would refuse the policy: bad syntax, an undefined tag or a failing test. */
-export function compilePolicy(text: string): Rules {
+/**
+ * Throws if the service would refuse the policy: bad syntax, an undefined tag or a failing test. Given the tags that
+ * have devices, it also refuses a test that names another, as Headscale does.
+ */
+export function compilePolicy(text: string, tagsInUse?: string[]): Rules {
   const errors: ParseError[] = [];
   const json = parse(text, errors, { allowTrailingComma: true });
   if (errors.length > 0) throw new Error(`invalid HuJSON at offset ${errors[0]?.offset} (400)`);
+  if (new Set(JSON.stringify(json).match(/autogroup:members?\b/g)).size > 1)
+    throw new Error("ACLs contain a mix of old-style autogroup:members and new-style autogroup:member (400)");
   const { tagOwners, acls, grants, tests } = Policy.parse(json);
   const rules: Rules = {
     tags: Object.keys(tagOwners),
@@ -72,8 +77,11 @@ export function compilePolicy(text: string): Rules {
   for (const { src, accept, deny } of tests) {
     for (const destination of [...accept, ...deny]) {
       const [host, port] = splitPort(destination);
+      const unused = [src, host].find((tag) => tag.startsWith("tag:") && tagsInUse && !tagsInUse.includes(tag));
+      if (unused) throw new Error(`test(s) failed: ${unused} resolved to no IP addresses (400)`);
       if (allows(rules, [src], [host], Number(port)) === accept.includes(destination)) continue;
-      throw new Error(`test(s) failed: ${src} to ${destination} (400)`);
+      const outcome = accept.includes(destination) ? "want: Accept, got: Drop" : "want: Drop, got: Accept";
+      throw new Error(`test(s) failed: ${src} to ${destination}: ${outcome} (400)`);
     }
   }
   return rules;

@@ -32,6 +32,7 @@ export class Stack {
   readonly folder: string;
   /** What `pulumi` needs in its environment to work on this stack. */
   readonly variables: Record<string, string>;
+  #checkout = ROOT;
   onOutput: ((text: string) => void) | undefined;
 
   private constructor(folder: string, providers: string) {
@@ -59,9 +60,13 @@ export class Stack {
     return stack;
   }
 
+  static find(providers: string): Stack | undefined {
+    return Stack.#byProviders.get(providers);
+  }
+
   /** Where and with what environment the engine runs that calls these providers. */
   static served(providers: string): Engine {
-    const stack = Stack.#byProviders.get(providers);
+    const stack = Stack.find(providers);
     if (!stack) throw new Error("No stack uses these providers.");
     return stack.#options();
   }
@@ -81,7 +86,7 @@ export class Stack {
       this.install("pulumi", `${path}\n[ "$1" != up ] || exec ${inline} up\nexec pulumi "$@"`, "inline");
       options.env.PATH = [join(this.folder, "inline"), options.env.PATH].join(delimiter);
     }
-    const main = join(ROOT, "scripts/main.ts");
+    const main = join(this.#checkout, "scripts/main.ts");
     const { status, stdout, stderr } = await run(process.execPath, [main, ...args], {
       ...options,
       stdin: typed,
@@ -90,8 +95,9 @@ export class Stack {
     return { ok: status === 0, output: stdout + stderr };
   }
 
-  /** From now on the program and its packages are those of this checkout. */
+  /** From now on the program, its packages and the `doorman` command are those of this checkout. */
   useCheckout(root: string): void {
+    this.#checkout = root;
     for (const file of ["Pulumi.yaml", "package.json", "package-lock.json"])
       copyFileSync(join(root, file), join(this.folder, file));
     for (const link of ["infra", "node_modules"]) {

@@ -32,6 +32,7 @@ export async function startStandIns(folder: string, hardware: Hardware, shell: S
   const hetzner = new Hetzner(hardware);
   const cloudflare = new Cloudflare(new Authority(join(folder, "origin-ca"), "Rehearsal Origin CA"));
   const tailscale = new Tailscale();
+  tailscale.environment = () => Stack.find(providers)?.variables ?? {};
   const apis = { hetzner: hetznerApi(hetzner), cloudflare: cloudflareApi(cloudflare), tailscale: tailscale.api() };
   const urlOf = async (api: keyof typeof apis): Promise<string> => `http://127.0.0.1:${await listen(apis[api], 0)}`;
   const changes: string[] = [];

@@ -105,7 +105,7 @@ export function judgeLeftovers(unitsOutput: string, paths: string, retiredUnits:
     ...retiredUnits.filter((unit) => !["inactive", "failed"].includes(stateOf(unit))).map((unit) => `${unit} runs.`),
     ...(paths.match(/.+/g) ?? []).map((path) => `${path} is still there.`),
   ];
-  if (left.length === 0) return ok("Ergo, the doorman, Tailscale and their credentials are gone from the edge.");
+  if (left.length === 0) return ok("Ergo, the agents, Tailscale and their credentials are gone from the edge.");
   return failed(left, "Run `pulumi up`, then `pulumi destroy` to its end.");
 }
 

@@ -25,8 +25,10 @@ import { failure, judgeCertificate } from "./outside.ts";
 import { type Checks, failed, ok, shared, type Verdict } from "./verdict.ts";
 
 const ON_RETIRED_EDGE = ["nginx", "doorman-metadata"];
-const ONLY_ON_LIVE_EDGE = ["ergochat", "doorman", "tailscaled", "doorman-mirror.timer", "certbot.timer"];
-const ON_OFFICE = ["secretary", "tailscaled", "secretary-backup.timer"];
+const ON_LIVE_EDGE = ["ergochat", "doorman", "doorman-mirror.timer", "certbot.timer"];
+const ON_OFFICE = ["secretary", "secretary-backup.timer"];
+const TAILSCALE = "tailscaled";
+const GONE_WHEN_RETIRED = [...ON_LIVE_EDGE, ...ON_OFFICE, TAILSCALE];
 
 class Box {
   readonly role: Role;
@@ -90,9 +92,12 @@ function hardening(box: Box, rules: () => Promise<string[]>): Checks {
 
 export function edgeChecks(settings: Settings, login: () => Promise<Login>, retired: boolean): Checks {
   const { hostname, sshPort } = settings;
-  const units = [...ON_RETIRED_EDGE, ...ONLY_ON_LIVE_EDGE];
-  const always = [`units ${units.join(" ")}`, "disk", "firewall", "updates", `origin ${hostname}`];
-  const edge = new Box("edge", login, [...always, ...(retired ? ["leftovers"] : ["tailnet", "mirrors"])]);
+  const isAlone = settings.office === "edge";
+  const units = [...ON_RETIRED_EDGE, ...ON_LIVE_EDGE, ...(isAlone ? ON_OFFICE : [TAILSCALE])];
+  const known = [...ON_RETIRED_EDGE, ...GONE_WHEN_RETIRED];
+  const always = [`units ${known.join(" ")}`, "disk", "firewall", "updates", `origin ${hostname}`];
+  const live = ["mirrors", isAlone ? "backup" : "tailnet"];
+  const edge = new Box("edge", login, [...always, ...(retired ? ["leftovers"] : live)]);
   const rules = async (): Promise<string[]> => {
     const all = ufwRules("edge", sshPort, await new CloudflareApi(settings).ranges());
     return all.filter((rule) => !(retired && rule === `allow ${PORTS.ircTls}/tcp`));
@@ -109,12 +114,14 @@ export function edgeChecks(settings: Settings, login: () => Promise<Login>, reti
   };
   if (retired) {
     const leftovers = async (): Promise<Verdict> =>
-      judgeLeftovers(await edge.output("units"), await edge.output("leftovers"), ONLY_ON_LIVE_EDGE);
+      judgeLeftovers(await edge.output("units"), await edge.output("leftovers"), GONE_WHEN_RETIRED);
     return { ...checks, leftovers };
   }
   return {
     ...checks,
-    "edge tailnet": async () => judgeTailnet(await edge.fact("tailnet"), "edge"),
+    ...(isAlone
+      ? { backup: async () => judgeBackup(await edge.output("backup")) }
+      : { "edge tailnet": async () => judgeTailnet(await edge.fact("tailnet"), "edge") }),
     mirrors: async () =>
       judgeMirrors(parsed(Mirrors.nullable(), await edge.output("mirrors")), "`doorman logs mirror` has the cause."),
   };
@@ -123,7 +130,7 @@ export function edgeChecks(settings: Settings, login: () => Promise<Login>, reti
 /** The firewall and the updates of the owner's own machine are the owner's affair. */
 export function officeChecks(settings: Settings, login: Login): Checks {
   const ours = !ownMachine(settings);
-  const units = [...ON_OFFICE, ...(ours ? ["doorman-metadata"] : [])];
+  const units = [...ON_OFFICE, TAILSCALE, ...(ours ? ["doorman-metadata"] : [])];
   const wanted = [`units ${units.join(" ")}`, "disk", "tailnet", "backup", ...(ours ? ["firewall", "updates"] : [])];
   const office = new Box("office", async () => login, wanted);
   return {

@@ -7,7 +7,7 @@ import { Refused } from "../../infra/clouds/api.ts";
 import { MailSettings } from "../../infra/settings/mail.ts";
 import { OwnMachineSettings } from "../../infra/settings/own-machine.ts";
 import { makePlan, readSettings, withDefaults } from "../../infra/settings/plan.ts";
-import type { Settings } from "../../infra/settings/settings.ts";
+import { NO_ADMIN_KEY, type Settings } from "../../infra/settings/settings.ts";
 import type { StackOptions } from "../commands/options.ts";
 import { OPENING } from "../commands/place.ts";
 import { type Config, readConfig } from "../commands/stack.ts";
@@ -55,22 +55,23 @@ export function stackChecks({ given, stack }: Config): Checks {
   const zone = shared(() => findZone(new CloudflareApi(settings), settings));
   const project = shared(() => checkProject(settings));
   const cloudflare: Key[] = ["cloudflareToken", "cloudflareApiUrl", "hostname", "ircHostname", "name"];
-  const hetzner: Key[] = ["hetznerToken", "hetznerApiUrl", "location", "edgeType", "officeType", ...OFFICE];
+  const hetzner: Key[] = ["hetznerToken", "hetznerApiUrl", "office", "location", "edgeType", "officeType", ...OFFICE];
 
   return {
     settings: using([], async () => {
       await makePlan(given, stack);
-      const warning = "adminSshKeys is empty, so you will have no key of your own on the servers.";
-      return ok("The settings and the profile are sound.", ...(settings.adminSshKeys.length > 0 ? [] : [warning]));
+      return ok("The settings and the profile are sound.", ...(settings.adminSshKeys.length > 0 ? [] : [NO_ADMIN_KEY]));
     }),
     hetzner: using([...hetzner, "name", "rootSecret", "sshPort", "edgeGeneration"], project),
     zone: using(cloudflare, async () => checkZone(await zone(), settings)),
     names: using(cloudflare, async () => checkNames(await after("zone", zone), settings)),
     rules: using(cloudflare, async () => checkRules(await after("zone", zone), settings)),
-    tailnet: using(
-      ["tailscaleToken", "tailscaleApiUrl", "name", "sshPort", "narrowTailnetWildcard", "officeTailnetAddress"],
-      () => checkTailnet(settings),
-    ),
+    ...(settings.office !== "edge" && {
+      tailnet: using(
+        ["tailscaleToken", "tailscaleApiUrl", "name", "sshPort", "narrowTailnetWildcard", "officeTailnetAddress"],
+        () => checkTailnet(settings),
+      ),
+    }),
     ...(given.officeSsh !== undefined && { office: using(OFFICE, () => checkOwnMachine(settings)) }),
     models: using(["anthropicKey", "modelUrl", "model", "investigationModel", "profile"], async () =>
       checkModels(settings, (await profile()).profile),

@@ -52,7 +52,7 @@ backup() {
 }
 
 leftovers() {
-  for path in /etc/doorman /opt/doorman /var/lib/{doorman,doorman-mirror,ergochat,tailscale} /usr/bin/ergochat; do
+  for path in /etc/doorman /opt/doorman /var/lib/{doorman,doorman-mirror,ergochat,secretary,tailscale} /usr/bin/ergochat; do
     if [ -e "$path" ]; then echo "$path"; fi
   done
 }

@@ -1,7 +1,7 @@
 /** Hetzner's firewalls stand before UFW, and its servers are what the owner pays for. */
 import { PORTS } from "../../infra/boxes/ports.ts";
 import { HetznerApi, type Labelled } from "../../infra/hetzner/api.ts";
-import { ownMachine } from "../../infra/settings/own-machine.ts";
+import { serversOf } from "../../infra/settings/plan.ts";
 import type { Settings } from "../../infra/settings/settings.ts";
 import { failed, ok, type Verdict } from "./verdict.ts";
 
@@ -38,7 +38,7 @@ function faultsOf({ name, rules = [], applied_to = [] }: Firewall, ports: number
 
 export function judgeProject({ servers, firewalls }: Project, settings: Settings, retired: boolean): Verdict {
   const named = (suffix: string): string => `${settings.name}-${suffix}`;
-  const hasOffice = !retired && !ownMachine(settings);
+  const hasOffice = !retired && serversOf(settings).includes("office");
   const wantedServers = [named("edge"), ...(hasOffice ? [named("office")] : [])];
   const ports = new Map([[named("base"), [settings.sshPort, PORTS.https]]]);
   if (!retired) ports.set(named("live"), [PORTS.ircTls, PORTS.acme]);

@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { connect } from "node:tls";
 import { explain } from "../../agent/runtime/program.ts";
 import { visit } from "../../infra/services/ergo/session.ts";
-import { chatSocket, doormanAnswers } from "../../infra/services/readiness.ts";
+import { chatSocket, doormanAnswers, isChallenge } from "../../infra/services/readiness.ts";
 import { ircSocket, type Place } from "../commands/place.ts";
 import { couldNotCheck, failed, ok, type Verdict } from "./verdict.ts";
 
@@ -121,11 +121,9 @@ export async function checkPage(site: string, retired: boolean, remedy: string):
   }
 }
 
-export function checkWebSocket({ site, botFightMode }: Place, remedy: string): Promise<Verdict> {
+export function checkWebSocket({ site }: Place, remedy: string): Promise<Verdict> {
   return visit(chatSocket(site), async () => ok("The browser's chat reaches IRC.")).catch((error) =>
-    botFightMode && /response: 403/.test(explain(error))
-      ? couldNotCheck(CHALLENGED)
-      : failure("The browser's chat does not reach IRC", error, remedy),
+    isChallenge(error) ? couldNotCheck(CHALLENGED) : failure("The browser's chat does not reach IRC", error, remedy),
   );
 }
 

@@ -19,12 +19,13 @@ import { runOn } from "../../infra/boxes/ssh.ts";
 import { Api } from "../../infra/clouds/api.ts";
 import { type MailSettings, mailAccess } from "../../infra/settings/mail.ts";
 import { ownMachine } from "../../infra/settings/own-machine.ts";
-import { isHeard, type Settings, UNHEARD } from "../../infra/settings/settings.ts";
+import { isHeard, NO_MODEL, type Settings, UNHEARD } from "../../infra/settings/settings.ts";
 import { failure } from "./outside.ts";
 import { couldNotCheck, failed, ok, type Verdict } from "./verdict.ts";
 
 /** Counting tokens is free, and needs a good key, a known model and a request that the model takes. */
 export async function checkModels(settings: Settings, profile: Profile): Promise<Verdict> {
+  if (!settings.anthropicKey) return ok(NO_MODEL);
   const api = new Api("anthropicKey", settings.modelUrl, settings.anthropicKey);
   const dossier = assembleDossier(profile, { mirrors: [], contributions: [] }, dayOf(Date.now()));
   const jobs = { model: ["answer", "check"], investigationModel: ["investigate"] } as const;

@@ -107,7 +107,7 @@ function liveChecks(stack: DeployedStack): Checks {
     question: () => checkQuestion(place, "See the edge's lines below, and `doorman logs`."),
     hetzner: async () => judgeProject(await readProject(settings), settings, false),
     ...edgeChecks(settings, async () => logins.edge, false),
-    ...officeChecks(settings, logins.office),
+    ...(settings.office !== "edge" && officeChecks(settings, logins.office)),
     ...secretaryChecks(secretaryOn(logins.office), "See `doorman logs` and `doorman logs secretary`."),
   };
 }

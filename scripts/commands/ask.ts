@@ -2,7 +2,7 @@ import type { Line } from "irc-framework";
 import { NO_MODEL_TAG, QUESTION_CHARACTERS, STATUS_TAG, TYPING_TAG } from "../../agent/protocol/chat.ts";
 import { printable, wrap } from "../../agent/runtime/text.ts";
 import { type Session, visit } from "../../infra/services/ergo/session.ts";
-import { chatSocket } from "../../infra/services/readiness.ts";
+import { chatSocket, isChallenge } from "../../infra/services/readiness.ts";
 import type { TargetOptions } from "./options.ts";
 import { findPlace, ircSocket } from "./place.ts";
 import { progress } from "./terminal.ts";
@@ -42,11 +42,14 @@ export async function ask(words: string[], options: TargetOptions & { free?: boo
     throw new Error(`The doorman reads at most ${QUESTION_CHARACTERS} characters. Shorten the question.`);
   const place = await findPlace(options);
   progress(`Asking ${place.nick}…`);
+  const converse = async (session: Session): Promise<void> => {
+    await send(session, place.nick, question, options.free === true);
+    await printAnswer(session, place.nick);
+  };
   try {
-    await visit(place.botFightMode ? ircSocket(place) : chatSocket(place.site), async (session) => {
-      await send(session, place.nick, question, options.free === true);
-      await printAnswer(session, place.nick);
-    });
+    await visit(chatSocket(place.site), converse).catch((error) =>
+      isChallenge(error) ? visit(ircSocket(place), converse) : Promise.reject(error),
+    );
   } catch (cause) {
     throw new Error(`No whole answer came from ${place.site}. \`doorman status\` looks for the fault`, { cause });
   } finally {

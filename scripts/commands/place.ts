@@ -16,8 +16,6 @@ export interface Place {
   irc: { host: string; port: number; tls: boolean };
   nick: string;
   owner: { nick: string; password: string };
-  /** Cloudflare may then challenge anything but a browser. */
-  botFightMode: boolean;
 }
 
 export const OPENING = "Opening the stack…";
@@ -34,7 +32,7 @@ export function placeOfDemo(state: string): Place {
   const { site, ircPort, nick, ownerNick } = JSON.parse(readFileSync(join(state, DEMO_PLACE_FILE), "utf8"));
   const password = deriveKeys(readFileSync(join(state, "root-secret"), "utf8"), 1).ircPassword("owner");
   const irc = { host: new URL(site).hostname, port: ircPort, tls: false };
-  return { site, irc, nick, owner: { nick: ownerNick, password }, botFightMode: false };
+  return { site, irc, nick, owner: { nick: ownerNick, password } };
 }
 
 export function placeOfStack({ settings, keys }: Stack): Place {
@@ -43,7 +41,6 @@ export function placeOfStack({ settings, keys }: Stack): Place {
     irc: { host: settings.ircHostname, port: PORTS.ircTls, tls: true },
     nick: settings.nick,
     owner: { nick: settings.ownerNick, password: keys.ircPassword("owner") },
-    botFightMode: settings.botFightMode,
   };
 }
 

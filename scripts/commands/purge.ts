@@ -112,6 +112,7 @@ async function inCloudflare(settings: Settings): Promise<Removal[]> {
 }
 
 async function inTailnet(settings: Settings): Promise<Removal[]> {
+  if (!settings.tailscaleToken) return [];
   const api = new TailscaleApi(settings);
   const tags = [tagOf(settings.name, "edge"), tagOf(settings.name, "office")];
   const removals = await deviceRemovals(api, tags);

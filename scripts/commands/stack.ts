@@ -122,7 +122,7 @@ export async function openStack(options: StackOptions): Promise<DeployedStack> {
 type Server = Labelled & { public_net?: { ipv4: { ip: string } | null } };
 
 /** A destroy leaves no outputs, so the edge is found as `up` finds it: by its labels. */
-export async function retiredEdge({ settings, keys }: Stack): Promise<Login | undefined> {
+export async function retiredEdge({ settings, keys }: Pick<Stack, "settings" | "keys">): Promise<Login | undefined> {
   const [edge]: Server[] = await new HetznerApi(settings).labelled("servers", selector(settings, "edge"));
   const host = edge?.public_net?.ipv4?.ip;
   return host ? { host, ...loginTo("edge", settings, keys) } : undefined;

@@ -27,24 +27,6 @@ export function secretsProvider(typed: string): string {
   throw new Error("Give passphrase, cloud, or a URL: awskms://, azurekeyvault://, gcpkms:// or hashivault://.");
 }
 
-export async function askForBackend(talk: Conversation): Promise<string> {
-  const choice = await talk.choose("Pulumi keeps a record of what it has made, called the state. Where?", {
-    local: "On this computer, in ~/.pulumi (no account; back it up)",
-    cloud: "In Pulumi Cloud (needs an account; works from any computer)",
-    other: "In a bucket or a folder of yours",
-  });
-  return choice === "other" ? talk.line("Its URL, such as s3://bucket", backendUrl) : backendUrl(choice);
-}
-
-export async function askForProvider(backend: string, talk: Conversation): Promise<string> {
-  const choice = await talk.choose("Your tokens are stored encrypted. With what?", {
-    ...(isCloud(backend) && { cloud: "Pulumi Cloud's key (nothing to remember)" }),
-    passphrase: "A passphrase (Pulumi asks for it each time)",
-    other: "A key in AWS KMS, Azure Key Vault, Google Cloud KMS or Vault",
-  });
-  return choice === "other" ? talk.line("Its URL, such as awskms://alias/doorman", secretsProvider) : choice;
-}
-
 export function askForNewPassphrase(talk: Conversation): Promise<string> {
   const long = (typed: string): string => {
     if (typed.length < 12) throw new Error("Use at least 12 characters.");

@@ -5,7 +5,8 @@ import { SECRET_SETTINGS } from "../../infra/settings/settings.ts";
 import { backendUrl, secretsProvider } from "./backend.ts";
 import type { Parser } from "./conversation.ts";
 import { type Draft, draftFromResume } from "./draft.ts";
-import { TOKENS, type Token } from "./questions.ts";
+import type { GivenStack } from "./stack.ts";
+import { TOKENS, type Token } from "./tokens.ts";
 import { parser, publicKey, rootSecretFile, SCHEMAS, secretReader, setting } from "./values.ts";
 
 type Texts = "backend" | "secretsProvider" | "passphrase" | "rootSecretFile" | "hostname" | "profile";
@@ -20,11 +21,7 @@ export interface Flags extends Partial<Record<Texts | DraftTexts | Token, string
   nonInteractive?: boolean;
 }
 
-export interface Given {
-  stack: string;
-  backend: string | undefined;
-  secretsProvider: string | undefined;
-  passphrase: string | undefined;
+export interface Given extends GivenStack {
   rootSecretFile: string | undefined;
   /** As stack config holds them. */
   settings: Record<string, string>;
@@ -66,7 +63,8 @@ export function readFlags(flags: Flags, projectFolder: string): Given {
     adminSshKeys: flags.sshKey === false ? "[]" : read("--ssh-key", flags.sshKey, publicKey),
     narrowTailnetWildcard: flags.narrowTailnet?.toString(),
   };
-  for (const { key, flag } of TOKENS) settings[key] = read(flag, flags[key], (from) => setting(key)(secretIn(from)));
+  for (const [key, { flag }] of Object.entries(TOKENS))
+    settings[key] = read(flag, flags[key as Token], (from) => setting(key)(secretIn(from)));
   for (const flag of ["set", "secret"] as const) {
     for (const typed of flags[flag] ?? []) {
       read(`--${flag}`, typed, () => {

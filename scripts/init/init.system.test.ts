@@ -2,19 +2,18 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { readProfile } from "../../agent/profile/read.ts";
 import { digest, writeFiles } from "../../infra/boxes/files.ts";
 import { ROOT } from "../../infra/package/root.ts";
-import { GitHubStandIn } from "../../rehearsal/support/github.ts";
-import { Newcomer, PASSPHRASE, PUBLIC_KEY, TOKENS } from "../../rehearsal/support/newcomer.ts";
+import { Newcomer, openAccounts, PASSPHRASE, PUBLIC_KEY } from "../../rehearsal/support/newcomer.ts";
 import { serveNtfy } from "../../rehearsal/support/notify-services.ts";
 import { EXAMPLE, scratch } from "../../rehearsal/support/scratch.ts";
 import { EXAMPLES, textIn } from "./files.ts";
-import { TOKENS as GUIDES } from "./questions.ts";
+import { TOKENS as GUIDES } from "./tokens.ts";
 
-const github = await new GitHubStandIn().start();
-after(() => github.stop());
+const { github, hetzner, tokens: TOKENS, urls, flags: accounts } = await openAccounts();
+hetzner.serverTypes.find(({ name }) => name === "cx23").locations = [];
 github.users.set("grace", { name: "Grace Höpper", bio: "Compilers:\r\nthe #1 kind", blog: "grace.example.com" });
 github.repositories.set("grace/small", { description: "Small." });
 github.repositories.set("grace/cobol", { description: "A language.", stars: 9 });
@@ -24,7 +23,7 @@ github.repositories.set("grace/bare", {});
 const variables = { PASS: PASSPHRASE, CLOUDFLARE: TOKENS.cloudflareToken, TAILSCALE: TOKENS.tailscaleToken };
 const everything = (user) => [
   ...["--backend", "local", "--passphrase", "env:PASS", "--root-secret-file", "~/copy"],
-  ...["--hostname", "https://Chat.Example.com/", "--github", user, "--set", `githubApiUrl=${github.url}`],
+  ...["--hostname", "https://Chat.Example.test/", "--github", user, ...accounts],
   ...["--hetzner-token", "file:~/hetzner", "--cloudflare-token", "env:CLOUDFLARE"],
   ...["--tailscale-token", "env:TAILSCALE", "--anthropic-key", "-"],
   ...["--ssh-key", "~/.ssh/id_ed25519.pub", "--narrow-tailnet"],
@@ -50,13 +49,14 @@ let firstSecret = "";
 
 test("without a terminal, it lists all that is missing, says where tokens come from, and changes nothing", async () => {
   const before = contents(ada.home);
-  const flags = ["backend", "passphrase", "root-secret-file", "github", "hostname", "anthropic-key", "ssh-key"];
+  const flags = ["backend", "passphrase", "root-secret-file", "github", "hostname", "tailscale-token", "ssh-key"];
   assertRefused(
     await ada.init([]),
     ...flags.map((flag) => new RegExp(`Missing --${flag}`)),
     /Read & Write/,
     /Zone WAF/,
   );
+  assert.doesNotMatch((await ada.init(["--set", "office=edge"])).stderr, /tailscale|anthropic/i);
   assert.deepEqual(contents(ada.home), before);
 });
 
@@ -99,11 +99,12 @@ test("a run that stops halfway is finished by the next, with secrets only ever e
   assert.deepEqual(await ada.config(), {
     ...TOKENS,
     rootSecret: firstSecret,
-    hostname: "chat.example.com",
+    hostname: "chat.example.test",
     profile: "profile",
     adminSshKeys: PUBLIC_KEY,
     narrowTailnetWildcard: "true",
-    githubApiUrl: github.url,
+    ...{ location: "fsn1", edgeType: "cax11", officeType: "cax11" },
+    ...urls,
   });
   const visible = [
     stopped.stdout,
@@ -117,7 +118,7 @@ test("a run that stops halfway is finished by the next, with secrets only ever e
   assert.doesNotMatch(visible.join(), new RegExp(`Canary|${firstSecret}|REPLACE_ME`));
   assert.match(stderr, /Nothing would tell you of a request/);
   assert.match(stopped.stdout, /Saved hetznerToken/);
-  assert.match(stdout, /\n {2}pulumi up\n/);
+  assert.match(stdout, /cax11 \(Arm\) in fsn1 at 6.49 EUR.*ok +hetzner.*FAILED +requests.*\n {2}pulumi up\n/s);
   assert.ok(!`${stopped.stdout}${stdout}`.includes("\x1b"));
 });
 
@@ -181,11 +182,13 @@ test("with the state gone, the stack is made again around the same secrets, and 
 test("a retired stack that has lost its root secret gets the owner's copy, and never a new one", async () => {
   writeFiles(ada.clone, { "infra/index.ts": "" });
   await ada.pulumi(["destroy", "--yes", "--skip-preview"]);
-  await ada.pulumi(["config", "rm", "rootSecret"]);
+  await ada.pulumi(["config", "rm-all", "rootSecret", "edgeType", "officeType", "location"]);
   assertRefused(await again("--root-secret-file", "~/new"), /a new root secret would not open its servers/);
   assert.equal(ada.read("new"), undefined);
   assert.equal((await again("--root-secret-file", "~/copy")).status, 0);
-  assert.equal((await ada.config()).rootSecret, firstSecret);
+  // The defaults describe its servers, so it is offered no cheaper ones.
+  const { rootSecret, edgeType } = await ada.config();
+  assert.deepEqual([rootSecret, edgeType], [firstSecret, undefined]);
 
   rmSync(join(ada.clone, "Pulumi.prod.yaml"));
   assertRefused(await initAll(), /has been deployed, but .* does not hold its settings.*pulumi config refresh/);
@@ -212,7 +215,9 @@ test("the digests are those of the shipped examples", () => {
 });
 
 test("the manual names the Cloudflare permissions that init does", () => {
-  const lists = GUIDES.flatMap(({ guide }) => guide.flatMap((line) => /^Zone permissions, (.*)/.exec(line)?.[1] ?? []));
-  assert.equal(lists.length, 2);
+  const { guide } = GUIDES.cloudflareToken;
+  const lists = guide.flatMap((line) => /^Zone permissions, (.*)/.exec(line)?.[1] ?? []);
+  const filledIn = JSON.parse(new URL(/https:\S+/.exec(guide[0])[0]).searchParams.get("permissionGroupKeys"));
+  assert.deepEqual([lists.length, filledIn.length, filledIn[0]], [2, 7, { key: "dns", type: "edit" }]);
   assert.ok(textIn(join(ROOT, "docs/deploying.md")).includes(lists.join(" ")));
 });

@@ -4,18 +4,22 @@ import { Mistakes } from "../../agent/runtime/program.ts";
 import { shellQuoted } from "../../infra/boxes/files.ts";
 import { makePlan } from "../../infra/settings/plan.ts";
 import { isHeard, Settings, UNHEARD } from "../../infra/settings/settings.ts";
-import { checkPulumi, commandForNode } from "../checks/tools.ts";
+import { stackChecks } from "../checks/doctor.ts";
+import { checkPulumi, checkTools, commandForNode } from "../checks/tools.ts";
+import { report } from "../checks/verdict.ts";
+import { pulumiInTerminal } from "../commands/stack.ts";
 import { backendUrl, isCloud } from "./backend.ts";
 import { Conversation } from "./conversation.ts";
 import { pathOf } from "./files.ts";
 import { type Flags, type Given, readFlags } from "./given.ts";
 import { askHowToHear, sendTest } from "./hearing.ts";
+import { askAboutTailnet, chooseServers } from "./layout.ts";
 import { canDraft, ensureProfile, hasOwnProfile } from "./profile.ts";
 import { checkFolder, isClone, scaffold } from "./project.ts";
-import { QUESTIONS } from "./questions.ts";
 import { ensureRootSecret } from "./root-secret.ts";
 import { openStack, passphraseIsSet, readStackFile, type StackConfig, type StackFile } from "./stack.ts";
-import { SCHEMAS } from "./values.ts";
+import { askForHostname, askForToken, TOKENS, type Token } from "./tokens.ts";
+import { publicKey, SCHEMAS, usualSshKey } from "./values.ts";
 
 /** Each step does only what has not been done, so a second run changes nothing and a stopped one goes on. */
 export async function init(dir: string, flags: Flags): Promise<void> {
@@ -55,32 +59,73 @@ export async function init(dir: string, flags: Flags): Promise<void> {
     Settings.shape.githubApiUrl.parse(config.values.githubApiUrl),
     talk,
   );
-  for (const { key, ask } of interactive ? QUESTIONS : []) {
-    if (!(key in config.values)) await config.set(key, await ask(talk));
+  if (interactive) {
+    if (!("hostname" in config.values)) await askForHostname(config, talk);
+    for (const key of ["cloudflareToken", "hetznerToken"] as const) await askForToken(key, config, talk);
+  }
+  if (!stack.wasDeployed) await chooseServers(config, talk);
+  if (interactive) {
+    await askAboutTailnet(config, talk);
+    await askForToken("anthropicKey", config, talk);
+  }
+  const sshKey = !stack.wasDeployed && !("adminSshKeys" in config.values) && usualSshKey();
+  if (sshKey) {
+    await config.set("adminSshKeys", publicKey(sshKey));
+    talk.say(`Your key ${sshKey} will open the servers too. adminSshKeys changes that.`);
   }
 
   // The checks with which `pulumi up` starts.
-  const plan = await makePlan(config.values, { name: given.stack, projectFolder: folder, exposed: [] }).catch(
-    (error) => {
-      if (!(error instanceof Mistakes)) throw error;
-      throw new Mistakes(
-        "Your answers are saved. Put these right with `pulumi config set`, or in the profile:",
-        error.list,
-      );
-    },
-  );
+  const plan = await makePlan(config.values, config.stack).catch((error) => {
+    if (!(error instanceof Mistakes)) throw error;
+    throw new Mistakes(
+      "Your answers are saved. Put these right with `pulumi config set`, or in the profile:",
+      error.list,
+    );
+  });
   const [{ settings }, { email }] = [plan, plan.profile.contact];
   if (["smtpServer", "notifyUrl"].some((key) => key in config.values && !(key in before)))
     await sendTest(config.values, email, talk);
   if (!isHeard(settings)) await (interactive ? askHowToHear(config, email, talk) : talk.warn(UNHEARD));
-  if (!("narrowTailnetWildcard" in config.values))
-    talk.warn(
-      "`pulumi up` stops if a tailnet rule lets in every device, as a new tailnet's does. See --narrow-tailnet.",
+  await goLive(config, given.stack, needsExport && stack.secretsProvider === "passphrase", talk);
+}
+
+/** `doctor`, and then `pulumi up` if the owner wishes. What `doctor` finds does not fail init, whose work is done. */
+async function goLive(config: StackConfig, stack: string, needsExport: boolean, talk: Conversation): Promise<void> {
+  const { projectFolder: cwd } = config.stack;
+  const { hostname, profile } = config.settings();
+  const doorman = `${isClone(cwd) ? "scripts" : "node_modules/.bin"}/doorman`;
+  const preparations = [
+    cwd !== process.cwd() && `cd ${shellQuoted(cwd)}`,
+    commandForNode(),
+    needsExport &&
+      "read -rs PULUMI_CONFIG_PASSPHRASE && export PULUMI_CONFIG_PASSPHRASE  # type it once for this shell",
+  ].filter(Boolean);
+  const next = (heading: string, ...commands: string[]): void =>
+    talk.say([heading, ...[...preparations, ...commands].map((command) => `  ${command}`)].join("\n"));
+
+  // The `up` below, like one after those preparations, has this command's own Node.
+  delete process.env.DOORMAN_CALLER_PATH;
+  talk.say("Checking your tools and accounts, as `doorman doctor` does. This changes nothing.");
+  await report({ tools: checkTools, ...stackChecks({ given: config.values, stack: config.stack }) }, {});
+  const hasFailed = process.exitCode === 1;
+  process.exitCode = 0;
+  if (hasFailed) {
+    next("Your answers are saved. Put right what failed, then:", `${doorman} doctor`, "pulumi up");
+    return talk.end("Nothing has been bought or changed in your accounts.");
+  }
+  const question = `All in ${profile}/ will be public. Run \`pulumi up\` now? It shows its plan, and buys nothing without your yes.`;
+  if (!talk.interactive || !(await talk.confirm(question))) {
+    next("The stack is ready. Next:", "pulumi up");
+    return talk.end(
+      `Nothing is bought until \`pulumi up\` has shown its plan and you agree. It then serves https://${hostname}.`,
     );
-  talk.say(nextSteps(folder, needsExport && stack.secretsProvider === "passphrase"));
-  talk.end(
-    `No server exists until \`pulumi up\` has shown its plan and you agree. It then serves https://${settings.hostname}.`,
-  );
+  }
+  if (await pulumiInTerminal({ cwd, stack }, "up")) {
+    next("To check on it:", `${doorman} status`);
+    return talk.end(`\`pulumi up\` has ended. The site's address is https://${hostname}.`);
+  }
+  next("`pulumi up` did not finish. To go on from there:", "pulumi up");
+  process.exitCode = 1;
 }
 
 function contradictions(given: Given, file: StackFile): string[] {
@@ -103,6 +148,9 @@ function missing(given: Given, file: StackFile, profile: string): string[] {
   const backend = file.backend ?? given.backend;
   const provider = file.secretsProvider ?? given.secretsProvider ?? (isCloud(backend ?? "") ? "cloud" : "passphrase");
   const lacksPassphrase = provider === "passphrase" && given.passphrase === undefined && !passphraseIsSet();
+  const lacks = (key: string): boolean => !file.has(key) && !(key in given.settings);
+  const isAlone = (file.plain("office") ?? given.settings.office) === "edge";
+  const needed: Token[] = ["cloudflareToken", "hetznerToken", ...(isAlone ? [] : ["tailscaleToken" as const])];
   return [
     !backend && "--backend local, cloud or a URL: where Pulumi keeps its state.",
     lacksPassphrase && "--passphrase SOURCE: it encrypts the secrets.",
@@ -110,7 +158,9 @@ function missing(given: Given, file: StackFile, profile: string): string[] {
       !given.rootSecretFile &&
       "--root-secret-file FILE: where your copy of the root secret goes.",
     !hasOwnProfile(profile) && !canDraft(given.draft) && "--github USER, --resume FILE, or --name with --headline.",
-    ...QUESTIONS.map(({ key, flags }) => !file.has(key) && !(key in given.settings) && flags),
+    lacks("hostname") && "--hostname NAME: the site's name, in a zone of yours on Cloudflare.",
+    ...needed.map((key) => lacks(key) && [`${TOKENS[key].flag} SOURCE`, ...TOKENS[key].guide].join("\n      ")),
+    lacks("adminSshKeys") && "--ssh-key FILE with your public key, or --no-ssh-key.",
   ]
     .filter((flag) => typeof flag === "string")
     .map((flag) => `Missing ${flag}`);
@@ -126,16 +176,4 @@ function refuseReplacements({ settings }: Given, { values }: StackConfig): void 
     "init replaces no setting. Leave these flags out, or remove the old value first:",
     differing.map((key) => `${key} is already set to something else: pulumi config rm ${key}`),
   );
-}
-
-function nextSteps(folder: string, needsExport: boolean): string {
-  const commands = [
-    folder !== process.cwd() && `cd ${shellQuoted(folder)}`,
-    commandForNode(),
-    needsExport &&
-      "read -rs PULUMI_CONFIG_PASSPHRASE && export PULUMI_CONFIG_PASSPHRASE  # type it once for this shell",
-    `${isClone(folder) ? "scripts" : "node_modules/.bin"}/doorman doctor  # checks your accounts, and changes nothing`,
-    "pulumi up",
-  ];
-  return ["The stack is ready. Next:", ...commands.filter(Boolean).map((command) => `  ${command}`)].join("\n");
 }

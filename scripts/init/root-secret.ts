@@ -18,19 +18,13 @@ function writeCopy(file: string, secret: string): void {
   }
 }
 
-async function askForFile(folder: string, stack: string, talk: Conversation): Promise<string> {
-  talk.say(
-    "Every key to your servers comes from one root secret. You need a copy to get back in if the stack is lost.\n" +
-      "Name a new file to have a secret made, or the file that holds your earlier one.",
-  );
-  const usual = `~/doorman-${stack.replace(/.*\//, "")}-root-secret.txt`;
-  const file = await talk.line(
-    "File for your copy of the root secret",
-    (typed) => rootSecretFile(typed, folder),
-    usual,
-  );
-  if (!existsSync(file) || (await talk.confirm(`Use the root secret that is already in ${file}?`))) return file;
-  return askForFile(folder, stack, talk);
+/** The usual file, unless that is there already and the owner does not want its secret. */
+async function chooseFile(folder: string, stack: string, talk: Conversation): Promise<string> {
+  const parse = (typed: string): string => rootSecretFile(typed, folder);
+  let file = parse(`~/doorman-${stack.replace(/.*\//, "")}-root-secret.txt`);
+  while (existsSync(file) && !(await talk.confirm(`Use the root secret that is already in ${file}?`)))
+    file = await talk.line("Name a new file to have a secret made, or the file that holds your earlier one", parse);
+  return file;
 }
 
 export async function ensureRootSecret(
@@ -41,18 +35,20 @@ export async function ensureRootSecret(
 ): Promise<void> {
   const stored = stack.config.values.rootSecret?.trim();
   if (stored && !given.rootSecretFile) return talk.say("The root secret stays as it is.");
-  const file = given.rootSecretFile ?? (await askForFile(folder, given.stack, talk));
+  const file = given.rootSecretFile ?? (await chooseFile(folder, given.stack, talk));
   const copied = existsSync(file) ? textIn(file) : undefined;
   if (stored && copied && stored !== copied)
     throw new Error(`${file} holds another root secret than the stack does. Both stay as they are; name a new file.`);
   if (!stored && !copied && stack.wasDeployed)
-    throw new Error("This stack has been deployed, and a new root secret would not open its servers. Name your copy.");
+    throw new Error(
+      "This stack has been deployed, and a new root secret would not open its servers. Name your copy with --root-secret-file.",
+    );
 
   const secret = stored ?? copied ?? randomBytes(32).toString("hex");
   if (!copied) writeCopy(file, secret);
-  talk.say(`Your copy of the root secret is ${file}. Put it in your password manager.`);
-  if (stored) return;
-  while (talk.interactive && !(await talk.confirm("Is it saved somewhere other than this computer?", false)))
-    talk.warn(`Open ${file} in another window, and save its one line. Nobody can make it again.`);
-  await stack.config.set("rootSecret", secret);
+  talk.warn(
+    `Every key to your servers and backups comes from one root secret. Your copy is ${file}.\n` +
+      "Put it in your password manager: nobody can make it again.",
+  );
+  if (!stored) await stack.config.set("rootSecret", secret);
 }

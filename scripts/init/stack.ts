@@ -4,13 +4,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import { attach, execute } from "../../infra/boxes/ssh.ts";
-import { PLACEHOLDER } from "../../infra/settings/plan.ts";
-import { SECRET_SETTINGS } from "../../infra/settings/settings.ts";
+import { PLACEHOLDER, readSettings, type Stack, withDefaults } from "../../infra/settings/plan.ts";
+import { SECRET_SETTINGS, type Settings } from "../../infra/settings/settings.ts";
 import { parseConfig } from "../commands/stack.ts";
-import { askForBackend, askForNewPassphrase, askForProvider, isCloud } from "./backend.ts";
+import { askForNewPassphrase, backendUrl, isCloud } from "./backend.ts";
 import type { Conversation } from "./conversation.ts";
 import { removeIfUntouched, replaceFile, yamlIn } from "./files.ts";
-import type { Given } from "./given.ts";
 
 const Contents = z.object({
   encryptionsalt: z.string().optional(),
@@ -87,6 +86,15 @@ export class StackConfig {
     return filled.map(([key]) => key).filter((key) => exposed.includes(key));
   }
 
+  get stack(): Stack {
+    return { name: this.#name.replace(/.*\//, ""), projectFolder: this.#folder, exposed: [] };
+  }
+
+  /** Those that are sound so far, with the defaults. */
+  settings(more: Record<string, string> = {}): Settings {
+    return withDefaults(readSettings({ ...this.values, ...more }, this.stack, []), this.stack);
+  }
+
   async set(key: string, value: string): Promise<void> {
     const kind = SECRET_SETTINGS.includes(key) ? "--secret" : "--plaintext";
     await pulumi(this.#folder, ["config", "set", key, kind, "--stack", this.#name], value);
@@ -144,17 +152,33 @@ export interface OpenStack {
   wasDeployed: boolean;
 }
 
-export async function openStack(folder: string, given: Given, file: StackFile, talk: Conversation): Promise<OpenStack> {
+/** What the flags say of it. */
+export interface GivenStack {
+  stack: string;
+  backend: string | undefined;
+  secretsProvider: string | undefined;
+  passphrase: string | undefined;
+}
+
+export async function openStack(
+  folder: string,
+  given: GivenStack,
+  file: StackFile,
+  talk: Conversation,
+): Promise<OpenStack> {
   const { stack } = given;
-  const backend = file.backend ?? given.backend ?? (await askForBackend(talk));
+  const backend = file.backend ?? given.backend ?? backendUrl("local");
   const usual = isCloud(backend) && given.passphrase === undefined ? "cloud" : "passphrase";
-  const secretsProvider =
-    file.secretsProvider ?? given.secretsProvider ?? (talk.interactive ? await askForProvider(backend, talk) : usual);
+  const secretsProvider = file.secretsProvider ?? given.secretsProvider ?? usual;
   if (secretsProvider === "cloud" && !isCloud(backend))
     throw new Error(
       "Only Pulumi Cloud has the key for this stack's secrets. Choose it as the backend, or use a passphrase.",
     );
 
+  if (!file.backend && !given.backend)
+    talk.say(
+      "Pulumi keeps its record of what it has made in ~/.pulumi, so back that up. --backend names another place.",
+    );
   const stacks = await connect(folder, backend, file, talk);
   const found = stacks.find(({ name }) => name === stack || name === stack.replace(/.*\//, ""));
   const wasDeployed = found !== undefined && (Boolean(found.resourceCount) || (await hasHistory(folder, stack)));

@@ -57,3 +57,8 @@ export function rootSecretFile(typed: string, projectFolder: string): string {
     throw new Error("That file exists, and is not one line with a root secret. Name a new one.");
   return file;
 }
+
+/** The key that OpenSSH itself would offer first, if the owner has one. */
+export function usualSshKey(): string | undefined {
+  return ["ed25519", "ecdsa", "rsa"].map((kind) => pathOf(`~/.ssh/id_${kind}.pub`)).find(existsSync);
+}

@@ -58,7 +58,7 @@ point() { ln -sfn "$2" "$1.new" && mv -T "$1.new" "$1"; }
 
 # Unpacks the uploaded release, unless an earlier run did.
 unpack_release() {
-  local folder=/opt/doorman/releases/$RELEASE upload=$UPLOADS/$RELEASE.tar
+  local folder=$AGENT_HOME/releases/$RELEASE upload=$UPLOADS/$RELEASE.tar
   if [ ! -d "$folder" ]; then
     mkdir -p "$folder.partial"
     tar -xmf "$upload" -C "$folder.partial"
@@ -81,7 +81,7 @@ start_from() {
   find "$1" -name '*.json' -exec install -m 600 -t /etc/doorman {} + &&
     find "$1" -name '*.nft' -exec install -m 644 -t /etc/doorman {} + &&
     find "$1" \( -name '*.service' -o -name '*.timer' \) -exec install -m 644 -t /etc/systemd/system {} + &&
-    point /opt/doorman/current "releases/$(<"$1/release")" &&
+    point "$AGENT_HOME/current" "releases/$(<"$1/release")" &&
     systemctl enable --quiet "$2" && systemctl restart "$2" &&
     within 300 has_started_or_crashed "$2" "$3" && logged "$2" "$3"
 }
@@ -89,7 +89,7 @@ start_from() {
 # keep_only_releases NAME...
 keep_only_releases() {
   local folder
-  for folder in /opt/doorman/releases/*; do [[ " $* " == *" ${folder##*/} "* ]] || rm -rf "$folder"; done
+  for folder in "$AGENT_HOME"/releases/*; do [[ " $* " == *" ${folder##*/} "* ]] || rm -rf "$folder"; done
 }
 
 # A release may migrate the database and then fail, and the one before it could no longer open that. So a copy is set
@@ -116,29 +116,30 @@ put_back() {
 # go_live SERVICE HEALTHY [DATABASE] starts the release with this step's units and configuration, unless just that is running.
 # If it does not log HEALTHY, all of the last set that did is put back: after a failure Pulumi believes that to be there.
 go_live() {
-  local service=$1 healthy=$2 database=${3-} good=/etc/doorman/good unsettled=/etc/doorman/unsettled
+  local service=$1 healthy=$2 database=${3-} notes=/etc${AGENT_HOME#/opt}
+  local good=$notes/good unsettled=$notes/unsettled
   install -d -m 700 wanted
   find . -maxdepth 1 \( -name '*.json' -o -name '*.nft' -o -name '*.service' -o -name '*.timer' \) -exec cp -t wanted {} +
   echo "$RELEASE" >wanted/release
-  if [ ! -e $unsettled ] && diff -r wanted $good &>/dev/null && systemctl is-active --quiet "$service"; then return; fi
+  if [ ! -e "$unsettled" ] && diff -r wanted "$good" &>/dev/null && systemctl is-active --quiet "$service"; then return; fi
 
   if [ -e "$database" ]; then set_aside "$service" "$database"; else database=""; fi
   # Stays if this step is cut short, so that the next one does not trust what is running.
-  install -D -m 600 /dev/null $unsettled
+  install -D -m 600 /dev/null "$unsettled"
   if start_from wanted "$service" "$healthy"; then
-    rm -rf $good
-    cp -a wanted $good
+    rm -rf "$good"
+    cp -a wanted "$good"
     keep_only_releases "$RELEASE"
-    rm -rf $unsettled "$UPLOADS"/*.tar ${database:+"$database.before"}
+    rm -rf "$unsettled" "$UPLOADS"/*.tar ${database:+"$database.before"}
     return
   fi
 
   (fail "The new $service did not start." "$service") || true
   if [ -n "$database" ]; then put_back "$service" "$database"; fi
-  [ -e $good/release ] || exit 1
+  [ -e "$good/release" ] || exit 1
   # The new one stays too, because Pulumi does not upload it a second time.
-  keep_only_releases "$RELEASE" "$(<$good/release)"
-  start_from $good "$service" "$healthy" || fail "The previous release does not start either." "$service"
-  rm $unsettled
+  keep_only_releases "$RELEASE" "$(<"$good/release")"
+  start_from "$good" "$service" "$healthy" || fail "The previous release does not start either." "$service"
+  rm "$unsettled"
   fail "The previous release is running again."
 }

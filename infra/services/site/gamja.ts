@@ -4,6 +4,8 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
+import { gunzipSync } from "node:zlib";
+import { parseTar } from "nanotar";
 import { LOBBY, SOCKET_PATH } from "../../../agent/protocol/chat.ts";
 import { explain } from "../../../agent/runtime/program.ts";
 import { type Files, writeFiles } from "../../boxes/files.ts";
@@ -19,6 +21,7 @@ export interface Gamja {
 const UPSTREAM = "https://codeberg.org/emersion/gamja";
 const DOWNLOAD_DEADLINE_MS = 60_000;
 const INSTALL_DEADLINE_MS = 300_000;
+const MAX_BYTES = 100e6;
 const NEEDED = ["index.html", "LICENSE", "package-lock.json"];
 /** gamja puts a random string in place of the star. Cloudflare closes a socket that has no pings. */
 const CONFIG = {
@@ -27,14 +30,36 @@ const CONFIG = {
 
 const run = promisify(execFile);
 
+function digestOf(files: Files): string {
+  const hash = createHash("sha512");
+  for (const path of Object.keys(files).sort()) {
+    const content = files[path] as Files[string];
+    hash.update(`${path}\0${content.length}\0`).update(content);
+  }
+  return hash.digest("hex");
+}
+
+/** The plain files, without the folder that holds them all. They stay in memory until they are known to be right. */
+function filesIn(archive: Buffer): Files {
+  const entries = parseTar(new Uint8Array(gunzipSync(archive, { maxOutputLength: MAX_BYTES })));
+  return Object.fromEntries(
+    entries.filter(({ type }) => type === "file").map(({ name, data = "" }) => [name.replace(/^[^/]*\//, ""), data]),
+  );
+}
+
+/** A host makes its archives anew from time to time, with the same files and other bytes. So either digest will do. */
 async function download(url: string, sha512: string, into: string): Promise<void> {
   const response = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_DEADLINE_MS) });
   if (!response.ok) throw new Error(`the download answered ${response.status}`);
   const archive = Buffer.from(await response.arrayBuffer());
-  const found = createHash("sha512").update(archive).digest("hex");
-  if (found !== sha512) throw new Error(`its SHA-512 is ${found}, which is not gamjaSha512`);
-  writeFiles(into, { ".archive.tar.gz": archive });
-  await run("tar", ["-xzf", ".archive.tar.gz", "--strip-components=1", "--no-same-owner"], { cwd: into });
+  if (createHash("sha512").update(archive).digest("hex") === sha512) {
+    writeFiles(into, { ".archive.tar.gz": archive });
+    await run("tar", ["-xzf", ".archive.tar.gz", "--strip-components=1", "--no-same-owner"], { cwd: into });
+    return;
+  }
+  const files = filesIn(archive);
+  if (digestOf(files) !== sha512) throw new Error(`its files' SHA-512 is ${digestOf(files)}, which is not gamjaSha512`);
+  writeFiles(into, files);
 }
 
 /** Makes the folder `name` in the cache, whole or not at all. One that is there is used, so a preview is repeatable. */
@@ -65,9 +90,7 @@ async function installOnce(cache: string, name: string, fill: (folder: string) =
 
 function installFolder(folder: string, cache: string): Promise<string> {
   const files = readPublicFolder(folder, ["node_modules"]);
-  const hash = createHash("sha512");
-  for (const [path, content] of Object.entries(files)) hash.update(`${path}\0${content.length}\0`).update(content);
-  return installOnce(cache, hash.digest("hex"), (into) => writeFiles(into, files));
+  return installOnce(cache, digestOf(files), (into) => writeFiles(into, files));
 }
 
 /** gamja with its dependencies and our configuration. Undefined if it is switched off or, with a warning, cannot be had. */

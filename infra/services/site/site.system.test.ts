@@ -87,6 +87,19 @@ test("gamja is installed with its locked dependency and no script, and runs at /
   await chatIsReady(page);
 });
 
+test("the digest of the files fits an archive that was made anew, and no other files", async () => {
+  const { warnings } = await install({ ...release, gamjaSha512: "0".repeat(128) });
+  const [gamjaSha512] = /\w{128}/.exec(warnings[0]);
+  const anew = publish("/anew.tar.gz", "gamja-v1", Object.fromEntries(Object.entries(CLIENT).reverse()));
+  assert.notEqual(anew.toString("hex"), release.gamjaSha512);
+  const { gamja } = await install({ gamjaSource: `${host}/anew.tar.gz`, gamjaSha512 });
+  assert.equal(String(gamja.files["main.js"]), CLIENT["main.js"]);
+  for (const change of [{ "main.js": "" }, { ".npmrc": "" }]) {
+    publish("/other.tar.gz", "gamja", { ...CLIENT, ...change });
+    assert.equal((await install({ gamjaSource: `${host}/other.tar.gz`, gamjaSha512 })).gamja, undefined);
+  }
+});
+
 test("a local folder is accepted, and left as it was", async () => {
   const folder = scratch({ ...CLIENT, ".git/config": "private" });
   const { gamja } = await install({ gamjaSource: folder });
@@ -98,7 +111,7 @@ test("a failed download, a wrong digest or a broken release installs nothing, an
   const tampered = CLIENT["package-lock.json"].replace(word.toString("base64"), Buffer.alloc(64).toString("base64"));
   for (const [settings, cause] of [
     [{ ...release, gamjaSource: `${host}/gone.tar.gz` }, /answered 404/],
-    [{ ...release, gamjaSha512: "0".repeat(128) }, new RegExp(`its SHA-512 is ${release.gamjaSha512}`)],
+    [{ ...release, gamjaSha512: "0".repeat(128) }, /its files' SHA-512 is \w{128}, which is not gamjaSha512/],
     [{ gamjaSource: scratch({ "index.html": "" }) }, /no LICENSE and no package-lock.json/],
     [{ gamjaSource: scratch({ ...CLIENT, "package-lock.json": tampered }) }, /EINTEGRITY/],
   ]) {

@@ -3,15 +3,21 @@ import { deriveKeys } from "../../../infra/settings/keys.ts";
 import { times } from "../../bench/figures.ts";
 import { ADDRESSES } from "../../machines/internet/addresses.ts";
 import type { Lab } from "../../machines/lab.ts";
+import { API_KEY } from "../../support/stand-ins.ts";
+import { bookCall } from "../harness/books.ts";
 import { minutes } from "../harness/runner.ts";
 import { isHardened } from "./hardening.ts";
 import { pagesFollowRefresh, servesTheCv } from "./pages.ts";
-import { answering, homePage } from "./probes.ts";
+import { answering, homePage, onDisk, query } from "./probes.ts";
 import { answersInBrowser, answersOverTls } from "./visitors.ts";
 
 export async function retires(lab: Lab): Promise<void> {
   const [edge, office] = [lab.server("edge"), lab.server("office")];
   const ssh = lab.connection("edge").port;
+  await bookCall(lab);
+  // The first is in the database, and the others in the secretary's configuration.
+  const secrets = [String((await query(lab, "SELECT token FROM requests"))[0]?.token), API_KEY, "privateNotesCanary"];
+  assert.deepEqual(await onDisk(lab, "office", secrets), secrets);
   const { ok, output } = await lab.stack.destroy();
   assert.ok(ok, output);
 
@@ -21,7 +27,7 @@ export async function retires(lab: Lab): Promise<void> {
 
   const { edgeToken } = deriveKeys(lab.settings.rootSecret, 1);
   const leftovers = `ps -eo comm= | grep -xE 'ergochat|node|tailscaled' || true
-    ls -d /usr/bin/ergochat /opt/doorman /etc/doorman /var/lib/{ergochat,tailscale} /etc/systemd/system/doorman{,-pages}.service 2>/dev/null || true
+    ls -d /usr/bin/ergochat /opt/doorman /etc/doorman /var/lib/{ergochat,secretary,tailscale} /etc/systemd/system/doorman{,-pages}.service 2>/dev/null || true
     grep -rlF ${edgeToken} /etc /home /opt /root /var/log || true
     ufw show added | grep 6697 || true
     systemctl is-enabled certbot.timer | grep -vx disabled || true`;
@@ -33,8 +39,12 @@ export async function retires(lab: Lab): Promise<void> {
     lab.hetzner.servers.all.map(({ name }) => name),
     [edge.name],
   );
-  assert.deepEqual(await answering(office.ipv4Address, [ssh], ADDRESSES.stranger), []);
   assert.deepEqual(lab.tailscale.devices.all, []);
+  if (office.id === edge.id) {
+    assert.deepEqual(await onDisk(lab, "edge", secrets), []);
+    return console.log("   The secretary's keys and data are nowhere on the disk, not even in its free space");
+  }
+  assert.deepEqual(await answering(office.ipv4Address, [ssh], ADDRESSES.stranger), []);
   console.log("   The office no longer exists, and neither box is on the tailnet");
 }
 
@@ -79,12 +89,12 @@ async function changesNothing({ stack, changes }: Lab): Promise<void> {
 export const CHECKS: { title: string; run(lab: Lab): Promise<void> }[] = [
   { title: "`up` succeeds from nothing", run: deploys },
   {
-    title: "Chromium gets an answer from the model, through Cloudflare, the tailnet and the gateway",
+    title: "Chromium gets an answer from the model, through Cloudflare and the gateway",
     run: answersInBrowser,
   },
   { title: "The CV is served to a recruiter's script, and follows each refresh", run: pagesFollowRefresh },
   { title: "An IRC client verifies the certificate and gets an answer in #lobby", run: answersOverTls },
-  { title: "Nothing is open that should not be, and the edge holds no credential", run: isHardened },
+  { title: "Nothing is open that should not be, and no box holds a credential that it does not need", run: isHardened },
   { title: "A second `up` changes nothing", run: changesNothing },
   { title: "`destroy` leaves a static origin", run: retires },
 ];

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { deriveKeys, type Role } from "../../../infra/settings/keys.ts";
 import { run } from "../../../scripts/processes.ts";
 import { ADDRESSES } from "../../machines/internet/addresses.ts";
-import { type Lab, onBoth } from "../../machines/lab.ts";
+import type { Lab } from "../../machines/lab.ts";
 import { sshArguments } from "../../machines/ssh.ts";
 import { API_KEY } from "../../support/stand-ins.ts";
 import { answering, onDisk } from "./probes.ts";
@@ -62,22 +62,33 @@ async function edgeHoldsNoCredential(lab: Lab): Promise<void> {
   const { edgeToken } = deriveKeys(lab.settings.rootSecret, 1);
   const credentials = [API_KEY, lab.hetzner.token, lab.cloudflare.token, lab.tailscale.token, lab.settings.rootSecret];
   // What each box should hold shows that the search can find things.
-  assert.deepEqual(await onDisk(lab, "edge", [edgeToken, ...credentials]), [edgeToken]);
   assert.deepEqual(await onDisk(lab, "office", credentials), [API_KEY]);
+  if (!lab.boxes().includes("office")) return console.log("   The API key is on the disk, and no other credential");
+  assert.deepEqual(await onDisk(lab, "edge", [edgeToken, ...credentials]), [edgeToken]);
+  console.log("   The API key is on the office's disk, and nowhere on the edge's");
 }
 
 export async function isHardened(lab: Lab): Promise<void> {
-  await onBoth((role) => refusesLogins(lab, role));
+  const onEach = (check: (lab: Lab, role: Role) => Promise<void>) =>
+    Promise.all(lab.boxes().map((role) => check(lab, role)));
+  await onEach(refusesLogins);
   console.log("   Root and password logins are refused");
-  await onBoth((role) => opensOnlyItsPorts(lab, role));
-  await lab.machines.withoutFirewalls(() => onBoth((role) => opensOnlyItsPorts(lab, role)));
-  await onBoth((role) => ufwIsAtRest(lab, role));
+  await onEach(opensOnlyItsPorts);
+  await lab.machines.withoutFirewalls(() => onEach(opensOnlyItsPorts));
+  await onEach(ufwIsAtRest);
   console.log("   Only SSH, 6697, and 443 from Cloudflare answer, with Hetzner's firewall and with UFW alone");
-  await Promise.all([
-    tailnetPassesOnlyGrants(lab, "edge", "office", 8787),
-    tailnetPassesOnlyGrants(lab, "office", "edge", 6667),
-  ]);
-  console.log("   The tailnet passes the two granted ports, and not SSH");
+  if (lab.boxes().includes("office")) {
+    await Promise.all([
+      tailnetPassesOnlyGrants(lab, "edge", "office", 8787),
+      tailnetPassesOnlyGrants(lab, "office", "edge", 6667),
+    ]);
+    console.log("   The tailnet passes the two granted ports, and not SSH");
+  } else {
+    assert.match(
+      await lab.onBox("edge", "! command -v tailscale; ss -Hltn sport = 8787"),
+      /^LISTEN.* 127.0.0.1:8787 .*\n$/,
+    );
+    console.log("   The secretary listens on loopback alone, and there is no Tailscale");
+  }
   await edgeHoldsNoCredential(lab);
-  console.log("   The API key is on the office's disk, and nowhere on the edge's");
 }

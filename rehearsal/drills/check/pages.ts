@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { waitFor } from "../../../agent/runtime/time.ts";
 import { PAGES } from "../../../infra/services/site/site.ts";
+import { BEACON } from "../../machines/internet/proxy.ts";
 import type { Lab } from "../../machines/lab.ts";
 import { served } from "./probes.ts";
 
@@ -9,6 +10,7 @@ export async function servesTheCv(lab: Lab, form: "live" | "retired"): Promise<v
   const read = (path: string): Promise<string> => served(lab, path, "--user-agent", "python-requests/2.32");
   const [home, project] = [await read("/"), await read("/projects/doorman/")];
   assert.match(home, /application\/ld\+json.*href="projects\/doorman\/#dependencies">Pulumi/s);
+  assert.ok(!home.includes(BEACON), "Cloudflare added its analytics, which the page's policy blocks");
   assert.match(project, /<b>author<\/b>.*tests in \d+ files/s);
   assert.deepEqual([home.includes("data-ask"), project.includes("data-ask")], [form === "live", form === "live"]);
   const { basics, projects } = JSON.parse(await read("/resume.json"));

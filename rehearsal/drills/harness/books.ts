@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { waitFor } from "../../../agent/runtime/time.ts";
+import { visit } from "../../../infra/services/ergo/session.ts";
 import type { Lab } from "../../machines/lab.ts";
 import { repeatTestFacts } from "../../support/scripted-model.ts";
 import { query } from "../check/probes.ts";
 import { type Afterwards, note } from "./drill.ts";
-import { arrive, ask, FROM_FACTS, modelAnswers, QUESTION } from "./visitor.ts";
+import { arrive, ask, dial, FROM_FACTS, modelAnswers, QUESTION } from "./visitor.ts";
 
 interface Caller {
   /** They choose, and are told to try again. */
@@ -99,4 +100,12 @@ export class Books {
   async #callsMissing(): Promise<number> {
     return this.#lab.internet.model.calls.length - (await query(this.#lab, "SELECT id FROM calls")).length;
   }
+}
+
+export async function bookCall(lab: Lab): Promise<void> {
+  await visit(dial(lab), async (visitor) => {
+    for (const words of ["Can I book a call?", "1, Grace Hopper, grace@example.org"])
+      await visitor.ask("doorman", words);
+    assert.match((await visitor.ask("doorman", "yes")).join("\n"), /^I have asked Ada/);
+  });
 }

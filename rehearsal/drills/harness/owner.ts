@@ -69,6 +69,20 @@ export async function doorman(lab: Lab, ...args: string[]): Promise<string> {
   return output;
 }
 
+/** Leaves the accounts and the stack as they were before the first `up`. */
+export async function startOver(lab: Lab): Promise<void> {
+  if (lab.hetzner.servers.all.length === 0) return;
+  await destroy(lab);
+  await doorman(lab, "purge", "--yes");
+}
+
+/** As an owner who has no Tailscale account. */
+export async function useOneServer(lab: Lab): Promise<void> {
+  await lab.stack.pulumi("config", "rm", "tailscaleToken");
+  await lab.stack.set({ office: "edge" });
+  await lab.rereadSettings();
+}
+
 /** The line of a private key's file that holds its secret bytes. */
 export function secretLine({ privateKey }: SshKey): string {
   return privateKey.replace(/-----.*|\n/g, "").slice(216, 256);

@@ -58,14 +58,15 @@ function describe(error: unknown): string {
 
 /** Runs every drill, whatever became of those before it, and gives the names of those that failed. */
 export async function runDrills(drills: Map<string, Drill>, lab: Lab, upkeep: Upkeep): Promise<string[]> {
-  const ordered = [...drills].sort(([, a], [, b]) => Number(!!a.endsDeployment) - Number(!!b.endsDeployment));
+  const turn = ({ startsOver, endsDeployment }: Drill): number => (startsOver ? 0 : endsDeployment ? 2 : 1);
+  const ordered = [...drills].sort(([, a], [, b]) => turn(a) - turn(b));
   const summary: string[] = [];
   const failed: string[] = [];
   let inDoubt = false;
   for (const [name, drill] of ordered) {
     console.log(`\n${name}: ${drill.title}`);
     const started = performance.now();
-    const mended = inDoubt ? upkeep.deploy(lab) : Promise.resolve();
+    const mended = inDoubt && !drill.startsOver ? upkeep.deploy(lab) : Promise.resolve();
     const failures: unknown[] = await mended.then(
       () => failuresOf(drill, lab, upkeep),
       (cause) => [new Error("There was no system to start from", { cause })],

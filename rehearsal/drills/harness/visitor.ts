@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { connect, type TLSSocket } from "node:tls";
 import { waitFor } from "../../../agent/runtime/time.ts";
 import { PORTS } from "../../../infra/boxes/ports.ts";
@@ -41,4 +42,19 @@ export async function isStillConnected(visitor: Session): Promise<void> {
 /** Waits until the page is served through Cloudflare, and gives it. */
 export function page(lab: Lab): Promise<string> {
   return waitFor("the site", 180, () => homePage(lab));
+}
+
+/** Asks for the site through Cloudflare again and again while the work lasts, and gives each outcome. */
+export async function watchSite(lab: Lab, work: () => Promise<void>): Promise<string[]> {
+  const seen: string[] = [];
+  let working = true;
+  const watch = async (): Promise<void> => {
+    for (; working; await sleep(3000)) {
+      const page = await homePage(lab).catch(String);
+      const form = page.includes("has retired") ? "retired" : "live";
+      seen.push(page.includes("Ada Example") ? form : `no site: ${page}`);
+    }
+  };
+  await Promise.all([watch(), work().finally(() => (working = false))]);
+  return seen;
 }

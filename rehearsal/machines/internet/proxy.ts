@@ -1,12 +1,18 @@
 import { request as httpRequest, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { request as httpsRequest } from "node:https";
 import { type Duplex, pipeline } from "node:stream";
+import { text } from "node:stream/consumers";
 import type { Cloudflare } from "../../providers/cloudflare.ts";
 import { evaluate, fieldsOf } from "../../providers/cloudflare-expression.ts";
 import type { Phase, Rule } from "../../providers/cloudflare-inputs.ts";
 import { ADDRESSES } from "./addresses.ts";
 
-type Verdict = { status: number; location?: string } | { origin: string; mode: string };
+type Passage = { origin: string; mode: string; analytics: boolean };
+type Verdict = { status: number; headers?: Record<string, string> } | Passage;
+
+const CHALLENGE = { status: 403, headers: { "cf-mitigated": "challenge" } };
+/** What Web Analytics adds to every page. */
+export const BEACON = '<script defer src="https://beacon.invalid/beacon.min.js"></script>';
 
 const ORIGIN_DEADLINE_MS = 100_000;
 
@@ -16,11 +22,16 @@ export function relayReply(reply: IncomingMessage, response: ServerResponse): vo
   else pipeline(reply, response.writeHead(reply.statusCode ?? 520, reply.headers), () => {});
 }
 
+function headerLines(headers: object): string {
+  return Object.entries(headers)
+    .map(([name, value]) => `${name}: ${value}\r\n`)
+    .join("");
+}
+
 /** Hands the origin's acceptance of a WebSocket on to the visitor, and then all that either sends. */
 export function relaySocket(visitor: Duplex, { headers }: IncomingMessage, origin: Duplex, head: Buffer): void {
   if (visitor.destroyed) return void origin.destroy();
-  const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
-  visitor.write(`HTTP/1.1 101 Switching Protocols\r\n${lines.join("")}\r\n`);
+  visitor.write(`HTTP/1.1 101 Switching Protocols\r\n${headerLines(headers)}\r\n`);
   visitor.write(head);
   // As both ends of a pipeline, a TLS socket has more listeners than Node expects.
   pipeline(visitor.setMaxListeners(20), origin.setMaxListeners(20), visitor, () => {});
@@ -53,9 +64,11 @@ export class CloudflareProxy {
     const redirect = match("http_request_dynamic_redirect")?.actionParameters?.fromValue;
     if (redirect) {
       const kept = (redirect.preserveQueryString && query) || "";
-      return { status: redirect.statusCode, location: evaluate(redirect.targetUrl.expression, fields) + kept };
+      const location = evaluate(redirect.targetUrl.expression, fields) + kept;
+      return { status: redirect.statusCode, headers: { location } };
     }
-    if (match("http_request_firewall_custom")) return { status: 403 };
+    if (match("http_request_firewall_custom")) return CHALLENGE;
+    if (this.#cloudflare.fightMode && !headers["user-agent"]?.startsWith("Mozilla/")) return CHALLENGE;
     const limit = match("http_ratelimit")?.ratelimit;
     if (limit) {
       const earlier = this.#recent.get(`${socket.remoteAddress}`) ?? [];
@@ -63,17 +76,17 @@ export class CloudflareProxy {
       this.#recent.set(`${socket.remoteAddress}`, times);
       if (times.length > limit.requestsPerPeriod) return { status: 429 };
     }
-    const mode = match("http_config_settings")?.actionParameters?.ssl ?? this.#cloudflare.tlsMode;
-    return { origin: record.content, mode: ssl ? mode : "off" };
+    const { ssl: mode = this.#cloudflare.tlsMode, disableRum } = match("http_config_settings")?.actionParameters ?? {};
+    return { origin: record.content, mode: ssl ? mode : "off", analytics: !disableRum };
   }
 
-  #callOrigin({ method, url, headers, socket }: IncomingMessage, { origin, mode }: { origin: string; mode: string }) {
+  #callOrigin({ method, url, headers, socket }: IncomingMessage, { origin, mode, analytics }: Passage) {
     const options = {
       host: origin,
       localAddress: ADDRESSES.cloudflare,
       method,
       path: url,
-      headers: { ...headers, "cf-connecting-ip": socket.remoteAddress },
+      headers: { ...headers, "cf-connecting-ip": socket.remoteAddress, ...(analytics && { "accept-encoding": "" }) },
       agent: false,
     };
     if (mode === "off" || mode === "flexible") return httpRequest(options);
@@ -83,10 +96,14 @@ export class CloudflareProxy {
 
   #request(request: IncomingMessage, response: ServerResponse, ssl: boolean): void {
     const verdict = this.#judge(request, ssl);
-    if ("status" in verdict)
-      return void response.writeHead(verdict.status, verdict.location ? { location: verdict.location } : {}).end();
+    if ("status" in verdict) return void response.writeHead(verdict.status, verdict.headers).end();
     const call = this.#callOrigin(request, verdict);
-    call.on("response", (reply) => relayReply(reply, response));
+    call.on("response", async (reply) => {
+      if (!verdict.analytics || !reply.headers["content-type"]?.startsWith("text/html"))
+        return relayReply(reply, response);
+      const { "content-length": _, ...headers } = reply.headers;
+      response.writeHead(reply.statusCode ?? 520, headers).end((await text(reply).catch(String)) + BEACON);
+    });
     call.on("error", (error) =>
       response.headersSent ? response.destroy() : response.writeHead(522).end(error.message),
     );
@@ -94,10 +111,11 @@ export class CloudflareProxy {
   }
 
   #upgrade(request: IncomingMessage, visitor: Duplex, ssl: boolean): void {
-    const refuse = (status = 520): void => void visitor.end(`HTTP/1.1 ${status} Refused\r\n\r\n`);
+    const refuse = (status = 520, headers = {}): void =>
+      void visitor.end(`HTTP/1.1 ${status} Refused\r\n${headerLines(headers)}\r\n`);
     visitor.on("error", () => {});
     const verdict = this.#judge(request, ssl);
-    if ("status" in verdict) return void refuse(verdict.status);
+    if ("status" in verdict) return void refuse(verdict.status, verdict.headers);
     const call = this.#callOrigin(request, verdict);
     call.on("response", (reply) => refuse(reply.resume().statusCode)).on("error", () => refuse(522));
     call.on("upgrade", (reply, origin, head) => {
