@@ -13,11 +13,12 @@ const command = new Command("npm run rehearse --")
   .description("Deploy with the real Pulumi engine onto virtual machines, and leave the system up until Ctrl-C.")
   .option("--check", "test the system, retire it, and exit 0 only if all is well")
   .option("--bare", "start from an image that has none of the deployment's packages, which takes longer")
-  .addOption(new Option("--one-server", "put the office on the edge, with no tailnet").conflicts("drill"))
+  .option("--one-server", "put the office on the edge, with no tailnet")
   .addOption(
-    new Option("--drill <names...>", "run drills on one deployment, and exit 0 only if all pass")
-      .choices(["all", ...drillNames()])
-      .conflicts("check"),
+    new Option(
+      "--drill <names...>",
+      "run drills on one deployment, and exit 0 only if all pass; with --check, before it retires",
+    ).choices(["all", ...drillNames()]),
   );
 
 export const choices: Choices = command.parse().opts<Choices>();

@@ -9,8 +9,8 @@ import { shellQuoted } from "../infra/boxes/files.ts";
 import { hasLanguageHost } from "../scripts/preview/pulumi.ts";
 import { interruption, Processes } from "../scripts/processes.ts";
 import type { Choices } from "./choices.ts";
-import { CHECKS, deploys } from "./drills/check/checks.ts";
-import { chooseDrills, loadDrills } from "./drills/harness/drill.ts";
+import { CHECKS, deploys, retires } from "./drills/check/checks.ts";
+import { chooseDrills, type Drill, loadDrills } from "./drills/harness/drill.ts";
 import { up, useOneServer } from "./drills/harness/owner.ts";
 import { minutes, runDrills, showProgress } from "./drills/harness/runner.ts";
 import { modelAnswers } from "./drills/harness/visitor.ts";
@@ -54,6 +54,7 @@ const image = bare ? "bare" : "baked";
 const processes = new Processes();
 
 async function rehearse(): Promise<void> {
+  const drills = await drillsNamed(drill ?? []);
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
   console.log(
@@ -67,28 +68,41 @@ async function rehearse(): Promise<void> {
   lab.stack.onOutput = showProgress(join(folder, "pulumi.log"));
   if (oneServer) await useOneServer(lab);
 
-  await (check ? runCheck(lab) : drill ? deployAndDrill(lab, drill) : stayUp(lab));
+  await (check ? runCheck(lab, drills) : drill ? deployAndDrill(lab, drills) : stayUp(lab));
 }
 
-async function runCheck(lab: Lab): Promise<void> {
+async function runCheck(lab: Lab, drills: Map<string, Drill>): Promise<void> {
   const began = performance.now();
+  let failures: string[] = [];
   for (const [index, { title, run }] of CHECKS.entries()) {
+    if (run === retires && drills.size > 0) failures = await runOn(lab, drills);
     const started = performance.now();
     console.log(`\n${index + 1}. ${title}`);
     await run(lab);
     console.log(`   ok, in ${minutes(performance.now() - started)}`);
   }
+  if (failures.length > 0) throw new Error(failures.join(", "));
   console.log(`\nThe check took ${minutes(performance.now() - began)}.\n${CHECKS.length} passed, 0 failed`);
 }
 
-async function runNamed(lab: Lab, words: string[]): Promise<string[]> {
-  return runDrills(await loadDrills(chooseDrills(words)), lab, { serves: modelAnswers, deploy: up });
+/** "all" means those for this layout. */
+async function drillsNamed(words: string[]): Promise<Map<string, Drill>> {
+  const drills = await loadDrills(chooseDrills(words));
+  for (const [name, { needsOneServer }] of drills) {
+    if (needsOneServer === oneServer) continue;
+    if (words.includes(name)) throw new Error(`${name} runs only ${oneServer ? "without" : "with"} --one-server.`);
+    drills.delete(name);
+  }
+  return drills;
 }
 
-async function deployAndDrill(lab: Lab, words: string[]): Promise<void> {
-  const drills = await loadDrills(chooseDrills(words));
+function runOn(lab: Lab, drills: Map<string, Drill>): Promise<string[]> {
+  return runDrills(drills, lab, { serves: modelAnswers, deploy: up });
+}
+
+async function deployAndDrill(lab: Lab, drills: Map<string, Drill>): Promise<void> {
   if (![...drills.values()].some(({ startsOver }) => startsOver)) await deploys(lab);
-  const failures = await runNamed(lab, words);
+  const failures = await runOn(lab, drills);
   if (failures.length > 0) throw new Error(failures.join(", "));
 }
 
@@ -101,7 +115,10 @@ async function stayUp(lab: Lab): Promise<void> {
   console.log(`${openWindow(lab, window)}\nTo run drills on it, type their names.`);
   for await (const line of createInterface({ input: process.stdin })) {
     const words = line.match(/\S+/g);
-    if (words) await runNamed(lab, words).catch(failed);
+    if (words)
+      await drillsNamed(words)
+        .then((drills) => runOn(lab, drills))
+        .catch(failed);
   }
   return processes.failure;
 }

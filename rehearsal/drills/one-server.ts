@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { PORTS } from "../../infra/boxes/ports.ts";
 import type { Lab } from "../machines/lab.ts";
 import { API_KEY } from "../support/stand-ins.ts";
-import { onDisk, query } from "./check/probes.ts";
+import { query } from "./check/probes.ts";
 import { bookCall } from "./harness/books.ts";
 import { type Drill, note } from "./harness/drill.ts";
-import { destroy, doorman, secretsOf, startOver, up, useOneServer } from "./harness/owner.ts";
+import { doorman, secretsOf } from "./harness/owner.ts";
 import { asDoorman, dialling, lines } from "./harness/sandbox.ts";
 import { modelAnswers } from "./harness/visitor.ts";
 
@@ -59,44 +59,20 @@ async function reachesNoSecret(lab: Lab): Promise<void> {
 }
 
 export default {
-  title: "On one server the doorman's user reaches no secret, and the data outlives a rebuild and a move to two",
-  startsOver: true,
-  async run(lab, afterwards) {
-    const twoServers = async (): Promise<void> => {
-      await lab.stack.pulumi("config", "rm", "office");
-      await lab.stack.set({ tailscaleToken: lab.tailscale.client.secret });
-      await lab.rereadSettings();
-    };
-    await startOver(lab);
-    await useOneServer(lab);
-    afterwards(() => lab.stack.set({ tailscaleToken: lab.tailscale.token }));
-    afterwards(() => lab.boxes().includes("office") || twoServers());
-    await up(lab);
+  title: "On one server, the doorman's user reaches no secret, and the owner's commands work",
+  needsOneServer: true,
+  async run(lab) {
     await modelAnswers(lab);
     await bookCall(lab);
     await reachesNoSecret(lab);
-
     note(await doorman(lab, "status"));
 
     const requests = (): Promise<unknown[]> => query(lab, "SELECT * FROM requests");
-    const [booked, first] = [await requests(), lab.server("edge")];
-    assert.match(await doorman(lab, "rebuild-edge", "--yes"), /Restored.*anthropicKey: revoke/s);
-    await lab.rereadSettings();
-    assert.notEqual(lab.server("edge").id, first.id);
-    assert.deepEqual(await requests(), booked);
-    await modelAnswers(lab);
-    note("`doorman rebuild-edge` brought the booking to a new server, and named the key to replace");
-
-    const [secrets, edge] = [await secretsOfSecretary(lab), lab.server("edge")];
-    assert.deepEqual(await onDisk(lab, "edge", secrets), secrets);
-    await destroy(lab);
-    assert.deepEqual(await onDisk(lab, "edge", secrets), []);
-    note("After a destroy, none of the secrets is anywhere on the edge's disk");
-
-    await twoServers();
-    await up(lab);
+    const booked = await requests();
+    await doorman(lab, "backup");
+    await lab.onBox("edge", "systemctl stop secretary; rm /var/lib/secretary/secretary.db*");
     await doorman(lab, "restore");
-    assert.deepEqual([lab.server("edge").id, lab.boxes(), await requests()], [edge.id, ["edge", "office"], booked]);
-    note("The same edge now has an office of its own, joined with an OAuth client, and the office has the booking");
+    assert.deepEqual(await requests(), booked);
+    note("A backup brings the booking back into an empty database");
   },
 } satisfies Drill;

@@ -10,6 +10,8 @@ export type Afterwards = (undo: () => unknown) => void;
 /** The default export of a file in rehearsal/drills/. It starts on a system that answers, and leaves one. */
 export interface Drill {
   title: string;
+  /** It is for `--one-server`, which no other drill is. */
+  needsOneServer?: true;
   /** It removes whatever is deployed, and makes a deployment of its own. Such drills run first. */
   startsOver?: true;
   /** It leaves no system. Such drills run last, and `up` runs before the next one. */
