@@ -56,7 +56,7 @@ export class Doorman extends pulumi.ComponentResource {
     // The edge, its records and its rules outlive a destroy. The office and the second firewall do not.
     const servers = buyServers(plan, found, clouds);
     const records = createRecords(settings, found, servers.edge, clouds);
-    const rules = createRules(settings, found, clouds);
+    const rules = createRules(settings, found, servers.edge, clouds);
     const liveFirewall = createLiveFirewall(settings, found, [servers.edge.server, ...records.site, ...rules], clouds);
 
     // The two boxes, hardened and joined. With `office: edge`, they are one machine.

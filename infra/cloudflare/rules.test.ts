@@ -14,7 +14,12 @@ test("the owner's copy of our rule counts only if it is on and strict", () => {
 
 test("a rule is printed with the API's own keys", () => {
   const { action_parameters } = JSON.parse(inApiForm(tls));
-  assert.deepEqual(action_parameters, { ssl: "strict", email_obfuscation: false, rocket_loader: false });
+  assert.deepEqual(action_parameters, {
+    ssl: "strict",
+    email_obfuscation: false,
+    rocket_loader: false,
+    disable_rum: true,
+  });
 });
 
 test("a recruiter's script may read the CV and no more, and a scanner nothing", () => {

@@ -61,18 +61,21 @@ export function createOriginCertificate(
 }
 
 /** Always retained: deleting a ruleset removes all its rules, and the owner may have added one since. */
-export function createRules(settings: Settings, { zone, project }: Found, clouds: Clouds): cloudflare.Ruleset[] {
+export function createRules(
+  settings: Settings,
+  { zone, project }: Found,
+  edge: Machine,
+  clouds: Clouds,
+): cloudflare.Ruleset[] {
+  // A refused order then leaves nothing in the zone.
+  const options = { ...clouds.cloudflare, dependsOn: [edge.server, ...edge.after] };
   if (settings.botFightMode) {
-    new cloudflare.BotManagement(
-      "bot-fight-mode",
-      { zoneId: zone.id, fightMode: true, enableJs: true },
-      clouds.cloudflare,
-    );
+    new cloudflare.BotManagement("bot-fight-mode", { zoneId: zone.id, fightMode: true, enableJs: true }, options);
   }
   return zone.rulesets.map(({ phase, rule, existing }) => {
     const adopt = existing && !project.holds(phase) ? `zones/${zone.id}/${existing.id}` : undefined;
     // A change of name would replace the ruleset.
     const args = { zoneId: zone.id, kind: "zone", phase, name: existing?.name ?? "default", rules: [rule] };
-    return new cloudflare.Ruleset(phase, args, { ...clouds.cloudflare, ...retained(adopt) });
+    return new cloudflare.Ruleset(phase, args, { ...options, ...retained(adopt) });
   });
 }

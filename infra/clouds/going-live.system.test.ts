@@ -27,8 +27,11 @@ test("a server that cannot be bought after all leaves nothing billed, and a plai
   for (const refused of ["fsn1", "cx33"]) {
     hetzner.refusing.clear();
     hetzner.refusing.add(refused);
-    await fails(stack.up(), /was given back.*location, edgeType or officeType.*cx23 in nbg1 at 5.99 EUR a month/s);
-    assert.deepEqual([billed(world), cloudflare.records.all, boxes.steps], [[], [], []]);
+    await fails(
+      stack.up(),
+      /was given back.*nbg1 at 5.99 EUR a month: pulumi config set-all .*location=nbg1 .*officeType=cx23/s,
+    );
+    assert.deepEqual([billed(world), cloudflare.records.all, cloudflare.rulesets.all, boxes.steps], [[], [], [], []]);
   }
   await stack.set({ location: "hel1", edgeType: "cax11", officeType: "cax11" });
   await succeeds(stack.up());
@@ -41,7 +44,7 @@ test("a server that cannot be bought after all leaves nothing billed, and a plai
   const before = billed(world).filter((name) => !name.includes("office"));
   await succeeds(stack.destroy());
   hetzner.refusing.add("cax11");
-  await fails(stack.up(), /set edgeType or officeType to what else is listed: cx23 in hel1/);
+  await fails(stack.up(), /is listed:\s+cx23 in hel1 .* --plaintext location=hel1 --plaintext officeType=cx23\n/);
   assert.deepEqual(billed(world).sort(), before.sort());
 });
 

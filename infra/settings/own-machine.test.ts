@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { scratch } from "../../rehearsal/support/scratch.ts";
-import { missingOwnMachineSettings, OwnMachineSettings } from "./own-machine.ts";
+import { OwnMachineSettings, ownMachineMistakes } from "./own-machine.ts";
 
 function keyPair(...options) {
   const file = join(scratch(), "key");
@@ -39,7 +39,7 @@ test("what cannot work is named", () => {
   ];
   for (const [setting, value, cause] of cases) assert.match(read(setting, value).error.issues[0].message, cause);
   assert.deepEqual(
-    [{}, { officeSsh: "ada@nas" }].map((given) => missingOwnMachineSettings(given).length),
+    [{}, { officeSsh: "ada@nas" }].map((given) => ownMachineMistakes(given).length),
     [0, 3],
   );
 });

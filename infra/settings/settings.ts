@@ -205,7 +205,8 @@ export function isHeard(settings: Partial<AgentSettings>): boolean {
 
 export const NO_MODEL =
   "anthropicKey is not set, so the doorman quotes your profile and computed facts. To add the model, run `pulumi config set --secret anthropicKey` and `pulumi up`.";
-export const NO_ADMIN_KEY = "adminSshKeys is empty, so you have no key of your own on the servers.";
+export const NO_ADMIN_KEY =
+  "adminSshKeys is empty, so the root secret is your only way into the servers. To add a key: pulumi config set adminSshKeys < ~/.ssh/id_ed25519.pub";
 
 export function warningsAbout(settings: Settings): string[] {
   return [

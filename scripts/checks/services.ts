@@ -132,7 +132,7 @@ export function judgeHearing(settings: Settings): Verdict {
   if (!isHeard(settings)) return failed(UNHEARD);
   const { smtpServer, notifyUrl } = settings;
   const ways = [smtpServer && "by mail", notifyUrl && `on ${serviceOf(notifyUrl)}`, "in #backoffice"].filter(Boolean);
-  return ok(`You will hear of them ${ways.join(", and ")}.${notifyUrl ? " Nothing was sent to notifyUrl." : ""}`);
+  return ok(`You will hear of them ${ways.join(", and ")}.${notifyUrl ? " This check sends nothing there." : ""}`);
 }
 
 export function judgeOwnMachine(printed: string, tailnetAddress: string | undefined): Verdict {

@@ -98,7 +98,7 @@ async function goLive(config: StackConfig, stack: string, needsExport: boolean, 
     cwd !== process.cwd() && `cd ${shellQuoted(cwd)}`,
     commandForNode(),
     needsExport &&
-      "read -rs PULUMI_CONFIG_PASSPHRASE && export PULUMI_CONFIG_PASSPHRASE  # type it once for this shell",
+      "printf 'Passphrase: '; read -rs PULUMI_CONFIG_PASSPHRASE; export PULUMI_CONFIG_PASSPHRASE  # once for this shell",
   ].filter(Boolean);
   const next = (heading: string, ...commands: string[]): void =>
     talk.say([heading, ...[...preparations, ...commands].map((command) => `  ${command}`)].join("\n"));
@@ -124,7 +124,7 @@ async function goLive(config: StackConfig, stack: string, needsExport: boolean, 
     next("To check on it:", `${doorman} status`);
     return talk.end(`\`pulumi up\` has ended. The site's address is https://${hostname}.`);
   }
-  next("`pulumi up` did not finish. To go on from there:", "pulumi up");
+  next("`pulumi up` did not finish. Do what its messages above say, then:", "pulumi up");
   process.exitCode = 1;
 }
 

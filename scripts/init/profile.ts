@@ -11,6 +11,7 @@ import type { Given } from "./given.ts";
 import { parser } from "./values.ts";
 
 const SCHEMA = "profile.schema.json";
+const TIME_ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone;
 const HEADING = `# yaml-language-server: $schema=${SCHEMA}
 # Everything here, and every Markdown file beside it, is public. doorman's docs/profile.md lists every key.
 `;
@@ -60,8 +61,7 @@ function write(folder: string, { name, headline, ...others }: Draft): void {
   removeIfUntouched(join(folder, "about.md"));
   if (!existsSync(join(folder, SCHEMA)))
     replaceFile(join(folder, SCHEMA), `${textIn(join(ROOT, "profile", SCHEMA))}\n`);
-  const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
-  const keys = withoutBlanks({ name, headline, timeZone, ...others });
+  const keys = withoutBlanks({ name, headline, timeZone: TIME_ZONE, ...others });
   replaceFile(join(folder, "profile.yaml"), HEADING + stringify(keys, { lineWidth: 0 }));
 }
 
@@ -76,5 +76,6 @@ export async function ensureProfile(
   write(folder, draft);
   for (const remark of remarks) talk.warn(remark);
   talk.say(`Drafted your profile in ${folder}. All of it will be public, so read it before you deploy.`);
+  talk.say(`Calls are offered in office hours in ${TIME_ZONE}, this computer's time zone. Its timeZone changes that.`);
   if (!draft.github) talk.warn("It names no code to answer from yet. Add github or repos to profile.yaml.");
 }

@@ -91,7 +91,8 @@ test("it tries each token, hides secrets, and goes on after Ctrl-C with nothing 
   await second.answer("◆  GitHub user", `https://github.com/grace/${enter}`);
   await second.answer("The site's name", `localhost${enter}`);
   await second.answer("must be a host name", `${clearLine}chat.exmaple.test${enter}`);
-  await second.answer("Paste the Cloudflare", "wrongCanary".padEnd(40, "0") + enter);
+  await second.answer("Paste the Cloudflare", tokens.hetznerToken + enter);
+  await second.answer("looks like hetznerToken", "wrongCanary".padEnd(40, "0") + enter);
   await second.answer("cloudflareToken is wrong", "");
   await second.answer("Paste another", enter);
   await second.answer("◆  Paste the Cloudflare", tokens.cloudflareToken + enter);

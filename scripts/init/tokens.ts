@@ -97,6 +97,13 @@ export const TOKENS = {
 
 export type Token = keyof typeof TOKENS;
 
+const SHAPES: Record<Token, RegExp> = {
+  cloudflareToken: /^cf[au]t_/,
+  hetznerToken: /^[a-z\d]{64}$/i,
+  tailscaleToken: /^tskey-/,
+  anthropicKey: /^sk-ant-/,
+};
+
 export async function askForHostname(config: StackConfig, talk: Conversation): Promise<void> {
   const question = "The site's name, in a zone of yours on Cloudflare (chat.example.com)";
   await config.set("hostname", await talk.line(question, setting("hostname"), config.values.hostname));
@@ -117,7 +124,17 @@ async function objectionTo(key: Token, settings: Settings, talk: Conversation): 
 export async function askForToken(key: Token, config: StackConfig, talk: Conversation): Promise<void> {
   if (key in config.values) return;
   const { title, guide } = TOKENS[key];
-  const parse = (typed: string): string => (key === "anthropicKey" && !typed.trim() ? "" : setting(key)(typed));
+  const parse = (typed: string): string => {
+    if (key === "anthropicKey" && !typed.trim()) return "";
+    const token = setting(key)(typed);
+    // Trying it would hand one service's secret to another.
+    const [other] =
+      Object.entries(SHAPES).find(
+        ([other, shape]) => other !== key && (shape.test(token) || config.values[other] === token),
+      ) ?? [];
+    if (other) throw new Error(`That looks like ${other}, so it was sent nowhere.`);
+    return token;
+  };
   talk.say(guide.join("\n"));
   for (let token = ""; ; ) {
     token ||= await talk.secret(`Paste the ${title}`, parse);
