@@ -43,10 +43,19 @@ if had_secretary; then
   # Without a name, the file goes when this script does, however that ends. Writing ends when the disk is full.
   exec 4>/var/lib/doorman-zeros
   rm /var/lib/doorman-zeros
-  for size in 1M 4k; do
-    dd if=/dev/zero bs=$size >&4 2>filled || grep -q 'No space left' filled || fail "Could not erase the free space. $(<filled)"
+  fill() {
+    dd if=/dev/zero bs="$1" >&4 2>filled || grep -q 'No space left' filled || fail "Could not erase the free space. $(<filled)"
     sync
-  done
+  }
+  fill 1M
+  # ext4 keeps some blocks back even from root, and the last to be used are the gaps that small files have left.
+  reserve=/sys/fs/ext4/$(basename "$(findmnt --noheadings --output SOURCE --target /var/lib)")/reserved_clusters
+  if [ -e "$reserve" ]; then
+    kept=$(<"$reserve")
+    echo 0 >"$reserve"
+    fill 4k
+    echo "$kept" >"$reserve"
+  fi
   exec 4>&-
   journalctl --flush
   userdel secretary

@@ -53,7 +53,7 @@ export async function paceOfUp({ onBox }: Lab, upMs: number): Promise<string> {
   const [status = "", bootEnded, history = ""] = (
     await onBox(
       "edge",
-      "cd /run/cloud-init; tr -d '\\n' <status.json; echo; stat -c %Y result.json; tr '\\n' ' ' </var/log/apt/history.log",
+      "cd /run/cloud-init; tr -d '\\n' <status.json; echo; stat -c %Y result.json; cat /var/log/apt/history.log | tr '\\n' ' '",
     )
   ).split("\n");
   const bootMs = JSON.parse(status).v1["modules-final"].finished * 1000;

@@ -85,7 +85,7 @@ export async function isHardened(lab: Lab): Promise<void> {
     console.log("   The tailnet passes the two granted ports, and not SSH");
   } else {
     assert.match(
-      await lab.onBox("edge", "! command -v tailscale; ss -Hltn sport = 8787"),
+      await lab.onBox("edge", "! command -v tailscale; ss -Hltn sport = :8787"),
       /^LISTEN.* 127.0.0.1:8787 .*\n$/,
     );
     console.log("   The secretary listens on loopback alone, and there is no Tailscale");
