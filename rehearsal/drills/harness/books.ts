@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
+import { BUTTONS } from "../../../agent/protocol/chat.ts";
 import { waitFor } from "../../../agent/runtime/time.ts";
-import { visit } from "../../../infra/services/ergo/session.ts";
+import { type Session, visit } from "../../../infra/services/ergo/session.ts";
 import type { Lab } from "../../machines/lab.ts";
 import { repeatTestFacts } from "../../support/scripted-model.ts";
 import { query } from "../check/probes.ts";
@@ -13,6 +14,12 @@ interface Caller {
   isPutOff(): Promise<void>;
   /** They choose or try again, and are told that the time is held. */
   isHeld(): Promise<void>;
+}
+
+/** The details go without the model, because the scripted one cannot read. */
+async function fillInCall(visitor: Session, email: string): Promise<void> {
+  for (const words of [BUTTONS.call, "1"]) await visitor.ask("doorman", words);
+  assert.match((await visitor.ask("doorman", `Grace Hopper, ${email}`, { free: true })).join(), /not sent yet/);
 }
 
 /** Our own account of what visitors did, against which the office's is checked after a fault. */
@@ -52,10 +59,9 @@ export class Books {
   async offerCall(afterwards: Afterwards): Promise<Caller> {
     const visitor = await arrive(this.#lab, afterwards);
     const say = async (text: string): Promise<string> => (await visitor.ask("doorman", text)).join("\n");
-    assert.match(await say("Can I book a call?"), /^1\. /m);
     const email = `grace.${randomBytes(4).toString("hex")}@example.org`;
     this.#bookings.push(email);
-    assert.match(await say(`1, Grace Hopper, ${email}`), /not sent yet/);
+    await fillInCall(visitor, email);
     return {
       isPutOff: async () => assert.match(await say("yes"), /Say "yes" to try again/),
       isHeld: async () => assert.match(await say("yes"), /^I have asked Ada/),
@@ -104,8 +110,7 @@ export class Books {
 
 export async function bookCall(lab: Lab): Promise<void> {
   await visit(dial(lab), async (visitor) => {
-    for (const words of ["Can I book a call?", "1, Grace Hopper, grace@example.org"])
-      await visitor.ask("doorman", words);
+    await fillInCall(visitor, "grace@example.org");
     assert.match((await visitor.ask("doorman", "yes")).join("\n"), /^I have asked Ada/);
   });
 }
