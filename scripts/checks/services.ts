@@ -24,17 +24,24 @@ import { failure } from "./outside.ts";
 import { couldNotCheck, failed, ok, type Verdict } from "./verdict.ts";
 
 /** Counting tokens is free, and needs a good key, a known model and a request that the model takes. */
+export function countTokens(
+  { modelUrl, anthropicKey = "" }: Settings,
+  body: object,
+  allow?: number,
+): Promise<Response> {
+  const call = { body, headers: { "anthropic-version": API_VERSION }, ...(allow && { allow }) };
+  return new Api("anthropicKey", modelUrl, anthropicKey).call("POST", "v1/messages/count_tokens", call);
+}
+
 export async function checkModels(settings: Settings, profile: Profile): Promise<Verdict> {
   if (!settings.anthropicKey) return ok(NO_MODEL);
-  const api = new Api("anthropicKey", settings.modelUrl, settings.anthropicKey);
   const dossier = assembleDossier(profile, { mirrors: [], contributions: [] }, dayOf(Date.now()));
   const jobs = { model: ["answer", "check"], investigationModel: ["investigate"] } as const;
   const unknown = new Set<string>();
   for (const key of ["model", "investigationModel"] as const) {
     for (const job of jobs[key]) {
       const body = requestFor(job, settings[key], dossier, [{ role: "user", content: "Hello" }]);
-      const headers = { "anthropic-version": API_VERSION };
-      const response = await api.call("POST", "v1/messages/count_tokens", { body, headers, allow: 404 });
+      const response = await countTokens(settings, body, 404);
       if (!response.ok) unknown.add(`The model's API does not know ${settings[key]}. Set ${key} to a current model.`);
     }
   }

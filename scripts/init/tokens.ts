@@ -1,13 +1,13 @@
 /** The credentials: where each is made, the least that it needs, and how it is tried as it is pasted. */
 import { explain, Mistakes } from "../../agent/runtime/program.ts";
-import { API_VERSION } from "../../agent/secretary/gateway/upstream.ts";
 import { CloudflareApi } from "../../infra/cloudflare/api.ts";
 import { findZone, surveyNames, surveyRules } from "../../infra/cloudflare/survey.ts";
-import { Api, Refused } from "../../infra/clouds/api.ts";
+import { Refused } from "../../infra/clouds/api.ts";
 import { HetznerApi } from "../../infra/hetzner/api.ts";
 import type { Settings } from "../../infra/settings/settings.ts";
 import { TailscaleApi } from "../../infra/tailnet/api.ts";
 import { checkZone } from "../checks/clouds.ts";
+import { countTokens } from "../checks/services.ts";
 import type { Conversation } from "./conversation.ts";
 import type { StackConfig } from "./stack.ts";
 import { setting } from "./values.ts";
@@ -86,12 +86,8 @@ export const TOKENS = {
       "Open https://console.anthropic.com/settings/keys, and create an ordinary key, not an admin key.",
       "Put it in a workspace of its own, whose monthly spend limit backs up the doorman's caps.",
     ],
-    /** Counting tokens is free. */
-    check: ({ modelUrl, anthropicKey = "", model }: Settings) =>
-      new Api("anthropicKey", modelUrl, anthropicKey).call("POST", "v1/messages/count_tokens", {
-        body: { model, messages: [{ role: "user", content: "Hello" }] },
-        headers: { "anthropic-version": API_VERSION },
-      }),
+    check: (settings: Settings) =>
+      countTokens(settings, { model: settings.model, messages: [{ role: "user", content: "Hello" }] }),
   },
 };
 
